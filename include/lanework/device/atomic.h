@@ -1,0 +1,105 @@
+/* Relaxed atomics on 32- and 64-bit integers in global or shared memory; lw_atomic_add takes floats too. Each returns
+ * the value that it found. */
+#ifndef LANEWORK_DEVICE_ATOMIC_H
+#define LANEWORK_DEVICE_ATOMIC_H
+
+#include <lanework/device/thread.h>
+
+#if defined(LW_TARGET_CUDA)
+
+/* CUDA spells 64 bits `long long`, and has signed forms of min and max alone. */
+template <class T> LW_DEVICE T *lw_as_ordered_(T *at) { return at; }
+LW_DEVICE long long *lw_as_ordered_(lw_i64 *at) { return (long long *)at; }
+LW_DEVICE unsigned long long *lw_as_ordered_(lw_u64 *at) { return (unsigned long long *)at; }
+template <class T> LW_DEVICE auto lw_as_bits_(T *at) -> decltype(lw_as_ordered_(at)) { return lw_as_ordered_(at); }
+LW_DEVICE unsigned long long *lw_as_bits_(lw_i64 *at) { return (unsigned long long *)at; }
+
+#define LW_ATOMIC_(function, as, at, ...) ((LW_TYPEOF(*(at)))function(as(at), __VA_ARGS__))
+#define lw_atomic_add(at, value) LW_ATOMIC_(atomicAdd, lw_as_bits_, at, value)
+#define lw_atomic_and(at, value) LW_ATOMIC_(atomicAnd, lw_as_bits_, at, value)
+#define lw_atomic_or(at, value) LW_ATOMIC_(atomicOr, lw_as_bits_, at, value)
+#define lw_atomic_xor(at, value) LW_ATOMIC_(atomicXor, lw_as_bits_, at, value)
+#define lw_atomic_min(at, value) LW_ATOMIC_(atomicMin, lw_as_ordered_, at, value)
+#define lw_atomic_max(at, value) LW_ATOMIC_(atomicMax, lw_as_ordered_, at, value)
+#define lw_atomic_exchange(at, value) LW_ATOMIC_(atomicExch, lw_as_bits_, at, value)
+#define lw_atomic_compare_exchange(at, expected, value) LW_ATOMIC_(atomicCAS, lw_as_bits_, at, expected, value)
+
+#elif defined(LW_TARGET_OPENCL)
+
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+
+/* OpenCL has no atomic sum of floats, so one name is overloaded with its integer sums and a loop. */
+#define LW_SUMS_(space, type, bits, signed_bits)                                                                  \
+    LW_SUM_(space, bits) { return atom_add(at, value); }                                                          \
+    LW_SUM_(space, signed_bits) { return atom_add(at, value); }                                                   \
+    LW_SUM_(space, type) {                                                                                        \
+        for (bits seen = as_##bits(*at);;) {                                                                      \
+            const bits found = atom_cmpxchg((volatile space bits *)at, seen, as_##bits(as_##type(seen) + value)); \
+            if (found == seen) return as_##type(found);                                                           \
+            seen = found;                                                                                         \
+        }                                                                                                         \
+    }
+#define LW_SUM_(space, type) LW_DEVICE __attribute__((overloadable)) type lw_sum_(volatile space type *at, type value)
+LW_SUMS_(__global, float, uint, int)
+LW_SUMS_(__local, float, uint, int)
+LW_SUMS_(__global, double, ulong, long)
+LW_SUMS_(__local, double, ulong, long)
+
+#define LW_ATOMIC_(function, at, value) function(at, (LW_TYPEOF(*(at)))(value))
+#define lw_atomic_add(at, value) LW_ATOMIC_(lw_sum_, at, value)
+#define lw_atomic_and(at, value) LW_ATOMIC_(atom_and, at, value)
+#define lw_atomic_or(at, value) LW_ATOMIC_(atom_or, at, value)
+#define lw_atomic_xor(at, value) LW_ATOMIC_(atom_xor, at, value)
+#define lw_atomic_min(at, value) LW_ATOMIC_(atom_min, at, value)
+#define lw_atomic_max(at, value) LW_ATOMIC_(atom_max, at, value)
+#define lw_atomic_exchange(at, value) LW_ATOMIC_(atom_xchg, at, value)
+#define lw_atomic_compare_exchange(at, expected, value) \
+    atom_cmpxchg(at, (LW_TYPEOF(*(at)))(expected), (LW_TYPEOF(*(at)))(value))
+
+#else
+
+#if defined(LW_TARGET_HIP)
+#define lw_poll_() ((void)0)
+#define lw_atomic_add(at, value) __atomic_fetch_add(at, value, __ATOMIC_RELAXED)
+#define lw_atomic_min(at, value) __atomic_fetch_min(at, value, __ATOMIC_RELAXED)
+#define lw_atomic_max(at, value) __atomic_fetch_max(at, value, __ATOMIC_RELAXED)
+#else
+/* GCC has no built-in for these three. `next` is an expression of lw_old_ and lw_operand_. */
+#define LW_ATOMIC_UPDATE_(at, value, next)                                                                        \
+    __extension__({                                                                                               \
+        LW_TYPEOF(*(at)) *lw_at_ = (at), lw_operand_ = (value), lw_old_, lw_new_;                                 \
+        __atomic_load(lw_at_, &lw_old_, __ATOMIC_RELAXED);                                                        \
+        do lw_new_ = (next);                                                                                      \
+        while (!__atomic_compare_exchange(lw_at_, &lw_old_, &lw_new_, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)); \
+        lw_old_;                                                                                                  \
+    })
+#define lw_atomic_add(at, value) LW_ATOMIC_UPDATE_(at, value, lw_old_ + lw_operand_)
+#define lw_atomic_min(at, value) LW_ATOMIC_UPDATE_(at, value, lw_operand_ < lw_old_ ? lw_operand_ : lw_old_)
+#define lw_atomic_max(at, value) LW_ATOMIC_UPDATE_(at, value, lw_operand_ > lw_old_ ? lw_operand_ : lw_old_)
+#endif
+
+#define lw_atomic_and(at, value) __atomic_fetch_and(at, value, __ATOMIC_RELAXED)
+#define lw_atomic_or(at, value) __atomic_fetch_or(at, value, __ATOMIC_RELAXED)
+#define lw_atomic_xor(at, value) __atomic_fetch_xor(at, value, __ATOMIC_RELAXED)
+#define lw_atomic_exchange(at, value) (lw_poll_(), __atomic_exchange_n(at, value, __ATOMIC_RELAXED))
+#define lw_atomic_compare_exchange(at, expected, value)                                                     \
+    __extension__({                                                                                         \
+        LW_TYPEOF(*(at)) lw_found_ = (expected);                                                            \
+        if (!__atomic_compare_exchange_n(at, &lw_found_, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) \
+            lw_poll_();                                                                                     \
+        lw_found_;                                                                                          \
+    })
+
+#endif
+
+/* A read that sees other threads' atomics, for polling. */
+#if defined(LW_TARGET_CUDA)
+#define lw_atomic_load(at) (*(const volatile LW_TYPEOF(*(at)) *)(at))
+#elif defined(LW_TARGET_OPENCL)
+#define lw_atomic_load(at) lw_atomic_or(at, 0)
+#else
+#define lw_atomic_load(at) (lw_poll_(), __atomic_load_n(at, __ATOMIC_RELAXED))
+#endif
+
+#endif

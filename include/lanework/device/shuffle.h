@@ -1,0 +1,92 @@
+/* Values of any plain type, passed between the lanes of a group as 32-bit words. */
+#ifndef LANEWORK_DEVICE_SHUFFLE_H
+#define LANEWORK_DEVICE_SHUFFLE_H
+
+#include <lanework/device/thread.h>
+
+enum { LW_SHUFFLE_INDEXED_, LW_SHUFFLE_UP_, LW_SHUFFLE_DOWN_, LW_SHUFFLE_XOR_ };
+
+LW_DEVICE lw_u32 lw_shuffle_word_(lw_u32 word, int mode, lw_u32 operand, lw_u32 width) {
+    /* Hardware would wrap a step as long as the group; a step of zero gives the caller's own value. */
+    const lw_u32 step = operand < width ? operand : 0;
+#if defined(LW_TARGET_CUDA)
+    const lw_u32 mask = lw_group_mask_(width);
+    switch (mode) {
+    case LW_SHUFFLE_UP_: return __shfl_up_sync(mask, word, step, (int)width);
+    case LW_SHUFFLE_DOWN_: return __shfl_down_sync(mask, word, step, (int)width);
+    case LW_SHUFFLE_XOR_: return __shfl_xor_sync(mask, word, (int)step, (int)width);
+    default: return __shfl_sync(mask, word, (int)operand, (int)width);
+    }
+#else
+    const lw_u32 own = lw_lane() & (width - 1);
+    const lw_u32 source = mode == LW_SHUFFLE_UP_     ? own - step
+                          : mode == LW_SHUFFLE_DOWN_ ? own + step
+                          : mode == LW_SHUFFLE_XOR_  ? own ^ step
+                                                     : operand & (width - 1);
+    return lw_read_lane_(word, lw_group_start(width) + (source < width ? source : own), width);
+#endif
+}
+
+LW_DEVICE void lw_shuffle_bytes_(void *value, lw_u32 size, int mode, lw_u32 operand, lw_u32 width) {
+    char *bytes = (char *)value;
+    LW_UNROLL
+    for (lw_u32 at = 0; at + 4 <= size; at += 4) {
+        lw_u32 word;
+        lw_copy_bytes(&word, bytes + at, 4);
+        word = lw_shuffle_word_(word, mode, operand, width);
+        lw_copy_bytes(bytes + at, &word, 4);
+    }
+    if (size % 4) {
+        lw_u32 word = 0;
+        lw_copy_bytes(&word, bytes + size - size % 4, size % 4);
+        word = lw_shuffle_word_(word, mode, operand, width);
+        lw_copy_bytes(bytes + size - size % 4, &word, size % 4);
+    }
+}
+
+/* Leaves in `current` the value `step` lanes away, which is `neighbour`'s where that is outside the group. Both are
+ * shuffled because only the receiver knows which it needs when steps differ by lane. */
+LW_DEVICE void lw_shuffle_window_(void *current, void *neighbour, lw_u32 size, lw_u32 step, lw_u32 width) {
+    const lw_u32 source = (lw_lane() & (width - 1)) + step;
+    lw_shuffle_bytes_(current, size, LW_SHUFFLE_INDEXED_, source, width);
+    lw_shuffle_bytes_(neighbour, size, LW_SHUFFLE_INDEXED_, source, width);
+    if (source >= width) lw_copy_bytes(current, neighbour, size);
+}
+
+#if defined(__cplusplus)
+template <class T> LW_DEVICE T lw_shuffled_(T value, int mode, lw_u32 operand, lw_u32 width) {
+    lw_shuffle_bytes_(&value, sizeof value, mode, operand, width);
+    return value;
+}
+template <class T> LW_DEVICE T lw_windowed_(T current, LW_TYPEOF(current) neighbour, lw_u32 step, lw_u32 width) {
+    lw_shuffle_window_(&current, &neighbour, sizeof current, step, width);
+    return current;
+}
+#else
+#define lw_shuffled_(value, mode, operand, width)                              \
+    __extension__({                                                            \
+        LW_TYPEOF(value) lw_value_ = (value);                                  \
+        lw_shuffle_bytes_(&lw_value_, sizeof lw_value_, mode, operand, width); \
+        lw_value_;                                                             \
+    })
+#define lw_windowed_(current, neighbour, step, width)                                      \
+    __extension__({                                                                        \
+        LW_TYPEOF(current) lw_current_ = (current), lw_neighbour_ = (neighbour);           \
+        lw_shuffle_window_(&lw_current_, &lw_neighbour_, sizeof lw_current_, step, width); \
+        lw_current_;                                                                       \
+    })
+#endif
+
+/* `width` is a power of two up to LW_WARP_SIZE. `lane` is taken modulo `width`; any other source outside the group
+ * gives the caller's own value. A group's lanes call together. */
+#define lw_shuffle(value, lane, width) lw_shuffled_(value, LW_SHUFFLE_INDEXED_, lane, width)
+#define lw_shuffle_up(value, delta, width) lw_shuffled_(value, LW_SHUFFLE_UP_, delta, width)
+#define lw_shuffle_down(value, delta, width) lw_shuffled_(value, LW_SHUFFLE_DOWN_, delta, width)
+#define lw_shuffle_xor(value, mask, width) lw_shuffled_(value, LW_SHUFFLE_XOR_, mask, width)
+#define lw_broadcast(value, lane, width) lw_shuffle(value, lane, width)
+
+/* A window over two registers, as if the group's `previous` (or `next`) values stood beside its `current` ones. */
+#define lw_shuffle_up2(previous, current, delta, width) lw_windowed_(current, previous, 0U - (lw_u32)(delta), width)
+#define lw_shuffle_down2(current, next, delta, width) lw_windowed_(current, next, delta, width)
+
+#endif

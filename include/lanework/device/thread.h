@@ -1,0 +1,47 @@
+/* Where a thread is. Each target supplies the qualifiers, the per-axis numbers, the barriers and lane access. */
+#ifndef LANEWORK_DEVICE_THREAD_H
+#define LANEWORK_DEVICE_THREAD_H
+
+#include <lanework/platform.h>
+
+LW_DEVICE lw_u32 lw_lane(void);
+LW_DEVICE lw_u32 lw_warp_lanes(void);
+
+/* One bit for each of the first `lanes` lanes, 1 to 64. */
+LW_INLINE lw_u64 lw_lane_bits(lw_u32 lanes) { return ~(lw_u64)0 >> (64 - lanes); }
+
+/* The first lane of the caller's group, when the warp is split into groups of `width`. */
+LW_DEVICE lw_u32 lw_group_start(lw_u32 width) { return lw_lane() & ~(width - 1); }
+
+#if defined(LW_TARGET_CUDA)
+#include <lanework/device/target_cuda.h>
+#elif defined(LW_TARGET_HIP)
+#include <lanework/device/target_hip.h>
+#elif defined(LW_TARGET_OPENCL)
+#include <lanework/device/target_opencl.h>
+#else
+#include <lanework/device/target_fiber.h>
+#endif
+
+/* Flat numbers, x fastest. */
+LW_DEVICE lw_u32 lw_thread(void) {
+    return lw_thread_index(0) + lw_block_size(0) * (lw_thread_index(1) + lw_block_size(1) * lw_thread_index(2));
+}
+
+LW_DEVICE lw_u64 lw_block(void) {
+    return lw_block_index(0) + (lw_u64)lw_grid_size(0) * (lw_block_index(1) + lw_grid_size(1) * lw_block_index(2));
+}
+
+LW_DEVICE lw_u32 lw_threads(void) { return lw_block_size(0) * lw_block_size(1) * lw_block_size(2); }
+LW_DEVICE lw_u64 lw_blocks(void) { return (lw_u64)lw_grid_size(0) * lw_grid_size(1) * lw_grid_size(2); }
+LW_DEVICE lw_u32 lw_lane(void) { return lw_thread() % LW_WARP_SIZE; }
+LW_DEVICE lw_u32 lw_warp(void) { return lw_thread() / LW_WARP_SIZE; }
+
+LW_DEVICE lw_u32 lw_warp_lanes_of_(lw_u32 threads) {
+    return lw_warp() < threads / LW_WARP_SIZE || threads % LW_WARP_SIZE == 0 ? LW_WARP_SIZE : threads % LW_WARP_SIZE;
+}
+
+/* The lanes that the caller's warp has: fewer than LW_WARP_SIZE in a block's last, partial warp. */
+LW_DEVICE lw_u32 lw_warp_lanes(void) { return lw_warp_lanes_of_(lw_threads()); }
+
+#endif
