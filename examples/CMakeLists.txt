@@ -1,0 +1,10 @@
+foreach(example demo replace_bytes heat)
+  add_executable(${example} ${example}.c)
+  target_link_libraries(${example} PRIVATE lanework m)
+endforeach()
+
+file(READ heat_kernel.h bytes HEX)
+string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+file(CONFIGURE OUTPUT heat_kernel.bytes CONTENT "${bytes}0\n")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS heat_kernel.h)
+target_include_directories(heat PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

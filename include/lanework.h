@@ -1,0 +1,175 @@
+/* Lanework: whole-array algorithms for GPUs and CPUs. The manual is in docs/. */
+#ifndef LANEWORK_H
+#define LANEWORK_H
+
+#include <lanework/half.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define LW_VERSION "0.1.0"
+#define LW_API __attribute__((visibility("default")))
+
+#if defined(__cplusplus)
+extern "C" {
+#endif
+
+/* Errors */
+
+typedef enum lw_status {
+    LW_OK,
+    LW_ERROR_ARGUMENT,    /* bad input; nothing was written */
+    LW_ERROR_COMPILE,     /* a mistake in a function's or kernel's text; nothing was written */
+    LW_ERROR_UNAVAILABLE, /* no such device, driver or compiler */
+    LW_ERROR_MEMORY,      /* out of host or device memory */
+    LW_ERROR_FAULT,       /* bad input that only the device could see, such as an index out of range */
+    LW_ERROR_DEVICE       /* the driver or the system failed */
+} lw_status;
+
+/* Why this thread's last failed call failed. */
+LW_API const char *lw_last_error(void);
+
+/* Contexts: one queue on one device, for one thread at a time */
+
+typedef struct lw_context lw_context;
+
+typedef struct lw_device_info {
+    char name[16];         /* for lw_open */
+    char description[496]; /* the hardware, or why it is unavailable */
+    lw_bool is_available;
+    uint32_t warp_size;
+} lw_device_info;
+
+/* `name` is "cuda", "cuda:N", "cpu", "sim" or "sim:64". NULL means LANEWORK_DEVICE, else the best GPU, else "cpu". */
+LW_API lw_status lw_open(const char *name, lw_context **ctx);
+/* Waits, frees the context and its arrays, and returns any fault not yet reported. */
+LW_API lw_status lw_close(lw_context *ctx);
+LW_API lw_status lw_wait(lw_context *ctx);
+LW_API const lw_device_info *lw_device_of(const lw_context *ctx);
+/* The context's CUstream, or NULL where there is none. */
+LW_API void *lw_stream(const lw_context *ctx);
+/* Fills up to `capacity` entries and returns how many there are. An unavailable back end has one. */
+LW_API size_t lw_list_devices(lw_device_info *devices, size_t capacity);
+
+/* Types */
+
+typedef uint32_t lw_type;
+enum { LW_BOOL = 1, LW_I8, LW_I16, LW_I32, LW_I64, LW_U8, LW_U16, LW_U32, LW_U64, LW_F16, LW_BF16, LW_F32, LW_F64 };
+
+/* Behind LW_STRUCT. `fields` is the text between the braces. */
+LW_API lw_type lw_struct_type(const char *name, const char *fields, size_t size, size_t alignment);
+/* An item's bytes, or 0 for no valid type. */
+LW_API size_t lw_size_of(lw_type type);
+
+/* Arrays, values and functions are plain values that may be stored, copied and returned. Building one cannot fail: a
+ * bad one is refused by the call that uses it. All zeros means none. */
+
+#define LW_TERM_WORDS 32
+
+typedef struct lw_term {
+    const struct lw_shape *shape;
+    uint64_t count;
+    uint64_t words[LW_TERM_WORDS];
+} lw_term;
+
+typedef struct lw_array {
+    lw_term term;
+} lw_array;
+
+typedef struct lw_function {
+    lw_term term;
+} lw_function;
+
+/* A scalar, a struct, a zip's item or an array, with the name that it has as a capture or a column. Lists of values end
+ * with one that is all zeros; NULL is the empty list. */
+typedef struct lw_value {
+    lw_term term;
+    const char *name;
+} lw_value;
+
+LW_API lw_status lw_alloc(lw_context *ctx, lw_type type, uint64_t count, lw_array *array);
+/* Frees after the calls already queued. */
+LW_API lw_status lw_free(lw_context *ctx, lw_array array);
+/* The first item's address for plain memory or a slice of it, else NULL. */
+LW_API void *lw_data(lw_array array);
+LW_API uint64_t lw_count(lw_array array);
+LW_API lw_type lw_type_of(lw_array array);
+
+LW_API lw_array lw_wrap(lw_type type, void *device_pointer, uint64_t count);
+/* Behind LW_HOST and lw_host. */
+LW_API lw_array lw_host_memory(lw_type type, void *pointer, uint64_t count, lw_bool is_read_only);
+LW_API lw_array lw_slice(lw_array array, uint64_t first, uint64_t count);
+LW_API lw_array lw_indices(uint64_t count);
+LW_API lw_array lw_constant(lw_value value, uint64_t count);
+LW_API lw_array lw_discard(uint64_t count);
+LW_API lw_array lw_permute(lw_array array, lw_array indices);
+LW_API lw_array lw_zip(const lw_value *columns);
+LW_API lw_array lw_map(lw_type type, lw_array source, lw_function function);
+/* For lw_launch alone: `count` items of each block's shared memory. */
+LW_API lw_array lw_shared(lw_type type, uint64_t count);
+
+LW_API lw_value lw_value_of(lw_type type, const void *item, size_t size);
+LW_API lw_value lw_array_value(lw_array array);
+LW_API lw_value lw_item(const lw_value *fields);
+/* `name` must last until the value has been used. lw_named_if_nameless keeps a name that is already there. */
+LW_API lw_value lw_named(const char *name, lw_value value);
+LW_API lw_value lw_named_if_nameless(const char *name, lw_value value);
+LW_API lw_function lw_make_function(const char *code, const lw_value *captures);
+
+/* Element-wise algorithms. The arrays of a call have the same count, but for a gather's source and a scatter's output.
+ */
+
+LW_API lw_status lw_replace(lw_context *ctx, lw_array data, lw_value old_value, lw_value new_value);
+LW_API lw_status lw_replace_if(lw_context *ctx, lw_array data, lw_function predicate, lw_value new_value);
+LW_API lw_status lw_replace_if_stencil(lw_context *ctx, lw_array data, lw_array stencil, lw_function predicate,
+                                       lw_value new_value);
+LW_API lw_status lw_replace_copy(lw_context *ctx, lw_array input, lw_array output, lw_value old_value,
+                                 lw_value new_value);
+LW_API lw_status lw_replace_copy_if(lw_context *ctx, lw_array input, lw_array output, lw_function predicate,
+                                    lw_value new_value);
+LW_API lw_status lw_replace_copy_if_stencil(lw_context *ctx, lw_array input, lw_array stencil, lw_array output,
+                                            lw_function predicate, lw_value new_value);
+
+LW_API lw_status lw_copy(lw_context *ctx, lw_array input, lw_array output);
+LW_API lw_status lw_fill(lw_context *ctx, lw_array output, lw_value value);
+/* output[i] = start + i * step */
+LW_API lw_status lw_sequence(lw_context *ctx, lw_array output, lw_value start, lw_value step);
+LW_API lw_status lw_transform(lw_context *ctx, lw_array input, lw_array output, lw_function function);
+/* Runs `function` for each `i` below `count`, in any order. It may write to the arrays that it captures. */
+LW_API lw_status lw_for_each(lw_context *ctx, uint64_t count, lw_function function);
+
+/* With a stencil, item i moves only if the predicate holds for stencil[i], or without one if that is not zero. */
+typedef struct lw_gather_options {
+    lw_array stencil;
+    lw_function predicate;
+} lw_gather_options;
+
+typedef struct lw_scatter_options {
+    lw_array stencil;
+    lw_function predicate;
+    lw_bool indices_are_unique; /* a promise that saves a pass when items are structs or zips */
+} lw_scatter_options;
+
+/* output[i] = source[indices[i]] */
+LW_API lw_status lw_gather(lw_context *ctx, lw_array source, lw_array indices, lw_array output,
+                           const lw_gather_options *options);
+/* output[indices[i]] = source[i] */
+LW_API lw_status lw_scatter(lw_context *ctx, lw_array source, lw_array indices, lw_array output,
+                            const lw_scatter_options *options);
+
+/* The user's own kernels */
+
+/* Zero counts as one. */
+typedef struct lw_dim3 {
+    uint32_t x, y, z;
+} lw_dim3;
+
+LW_API lw_status lw_launch(lw_context *ctx, const char *source, const char *name, lw_dim3 grid, lw_dim3 block,
+                           const lw_value *arguments);
+
+#if defined(__cplusplus)
+}
+#endif
+
+#include <lanework/macros.h>
+
+#endif

@@ -1,0 +1,82 @@
+/* Turns a request into a job, or refuses it. */
+#include "algorithms/elementwise/plan.h"
+
+#include "core/value.h"
+#include <inttypes.h>
+
+static lw_status check_count(const lw_job *job, const char *name, const lw_array *array, const char *counted) {
+    if (!array || array->term.count == job->count) return LW_OK;
+    return lw_refuse("%s has %" PRIu64 " items, but %s has %" PRIu64, name, array->term.count, counted, job->count);
+}
+
+static lw_status add_arrays(const lw_elementwise *request, lw_job *job) {
+    lw_call *call = &job->call;
+    const lw_array *input = request->input, *output = request->output;
+    const bool has_test = request->predicate || request->old_value;
+    job->is_in_place = input && output && !lw_is_bad(&input->term) && lw_same_term(&input->term, &output->term);
+    job->skips_misses = has_test && (job->is_in_place || !request->new_value);
+
+    if (input && !job->is_in_place) LW_TRY(lw_call_add(call, job->input_name, &input->term, LW_READ, &job->input));
+    if (request->stencil) LW_TRY(lw_call_add(call, "stencil", &request->stencil->term, LW_READ, &job->stencil));
+    if (output) {
+        const unsigned access = LW_WRITE | (job->is_in_place ? LW_READ : 0) | (job->skips_misses ? LW_SPARSE : 0);
+        LW_TRY(lw_call_add(call, job->output_name, &output->term, access, &job->output));
+    }
+    if (job->is_in_place) job->input = job->output;
+
+    const char *counted = input ? job->input_name : job->output_name;
+    job->count = input ? input->term.count : output ? output->term.count : 0;
+    LW_TRY(check_count(job, "stencil", request->stencil, counted));
+    return check_count(job, job->output_name, output, counted);
+}
+
+static lw_status add_value(lw_job *job, const char *name, const lw_value *value, lw_node like, lw_node *node) {
+    if (!value || !like.shape) return LW_OK;
+    const lw_term converted = lw_convert_value(&value->term, like.shape->type);
+    return lw_call_add(&job->call, name, &converted, LW_READ, node);
+}
+
+/* Whether one store writes the whole item. */
+static bool is_indivisible(const lw_shape *target) {
+    return lw_is_memory(target) && lw_info(target->type)->size == lw_info(target->type)->alignment;
+}
+
+static lw_status add_claims(lw_job *job, lw_node node) {
+    for (unsigned k = 0; node.shape->kind == LW_SHAPE_ZIP && k < node.shape->child_count; k++)
+        LW_TRY(add_claims(job, lw_child_of(node, k)));
+    if (node.shape->kind != LW_SHAPE_PERMUTE) return LW_OK;
+    /* In place, a repeated index would also apply the function twice. */
+    if (is_indivisible(node.shape->children[0].shape) && !job->is_in_place) return LW_OK;
+    lw_claims *claims = &job->claims;
+    const uint64_t targets = lw_child_count(node, 0, job->call.words, 0), size = lw_size_of(claims->owner_type);
+    claims->list[claims->count].permute_word = node.word;
+    return lw_call_add_scratch(&job->call, targets < INT64_MAX / size ? targets * size : INT64_MAX,
+                               &claims->list[claims->count++].owners_word);
+}
+
+lw_status lw_check_job(lw_context *ctx, const lw_elementwise *request, lw_job *job) {
+    lw_call *call = &job->call;
+    job->input_name = request->input_name ? request->input_name : "input";
+    job->output_name = request->output_name ? request->output_name : "output";
+    job->input = job->stencil = job->output = job->function = job->predicate = job->old_value = job->new_value =
+        (lw_node){0};
+    LW_TRY(lw_call_begin(call, ctx, request->call, LW_PLAN_WORDS));
+    LW_TRY(add_arrays(request, job));
+
+    const unsigned captures = request->output ? LW_READ : LW_READ | LW_WRITE | LW_SPARSE | LW_UNCHECKED;
+    if (request->function) LW_TRY(lw_call_add(call, "function", &request->function->term, captures, &job->function));
+    if (request->predicate) LW_TRY(lw_call_add(call, "predicate", &request->predicate->term, LW_READ, &job->predicate));
+    LW_TRY(add_value(job, "old_value", request->old_value, job->input, &job->old_value));
+    LW_TRY(add_value(job, request->input ? "new_value" : "value", request->new_value, job->output, &job->new_value));
+
+    const lw_shape *input = job->input.shape, *output = job->output.shape;
+    if (input && output && !request->function && !lw_converts(input->type, output->type))
+        return lw_refuse("%s: its items are %s, and %s's %s does not convert to that", job->output_name,
+                         lw_info(output->type)->name, job->input_name, lw_info(input->type)->name);
+    LW_TRY(lw_call_check_overlap(call));
+
+    job->claims.count = 0;
+    job->claims.owner_type = job->count >> 32 ? LW_U64 : LW_U32;
+    const bool writes_one_value = request->new_value && (job->skips_misses || !input);
+    return output && !writes_one_value && !request->indices_are_unique ? add_claims(job, job->output) : LW_OK;
+}

@@ -1,0 +1,46 @@
+/* Gather and scatter: copies from and to a permuted view. */
+#include "algorithms/elementwise/engine.h"
+#include "core/shape.h"
+#include <inttypes.h>
+
+/* `other` is the array that has an item for each index. */
+static lw_status check(const lw_array *indices, const lw_array *other, const char *other_name, const lw_array *stencil,
+                       const lw_function *predicate) {
+    if (lw_is_bad(&indices->term)) return lw_refuse("indices: %s", lw_flaw(&indices->term));
+    if (!lw_is_bad(&other->term) && other->term.count != indices->term.count)
+        return lw_refuse("%s has %" PRIu64 " items, but indices has %" PRIu64, other_name, other->term.count,
+                         indices->term.count);
+    if (predicate->term.shape && !stencil->term.shape) return lw_refuse("predicate: it needs a stencil to look at");
+    return LW_OK;
+}
+
+static lw_status run(lw_context *ctx, lw_elementwise request, const lw_array *stencil, lw_function predicate) {
+    request.input_name = "source";
+    if (stencil->term.shape) {
+        if (!predicate.term.shape) predicate = LW_FN("x != 0");
+        request.stencil = stencil;
+        request.predicate = &predicate;
+    }
+    return lw_run_elementwise(ctx, &request);
+}
+
+lw_status lw_gather(lw_context *ctx, lw_array source, lw_array indices, lw_array output,
+                    const lw_gather_options *options) {
+    static const lw_gather_options defaults;
+    if (!options) options = &defaults;
+    LW_TRY(lw_within(__func__, check(&indices, &output, "output", &options->stencil, &options->predicate)));
+    const lw_array gathered = lw_permute(source, indices);
+    return run(ctx, (lw_elementwise){.call = __func__, .input = &gathered, .output = &output}, &options->stencil,
+               options->predicate);
+}
+
+lw_status lw_scatter(lw_context *ctx, lw_array source, lw_array indices, lw_array output,
+                     const lw_scatter_options *options) {
+    static const lw_scatter_options defaults;
+    if (!options) options = &defaults;
+    LW_TRY(lw_within(__func__, check(&indices, &source, "source", &options->stencil, &options->predicate)));
+    const lw_array scattered = lw_permute(output, indices);
+    const lw_elementwise request = {
+        .call = __func__, .input = &source, .output = &scattered, .indices_are_unique = options->indices_are_unique};
+    return run(ctx, request, &options->stencil, options->predicate);
+}

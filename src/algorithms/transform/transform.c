@@ -1,0 +1,44 @@
+/* Copy, fill, sequence, transform and for_each. */
+#include "algorithms/elementwise/engine.h"
+#include "core/value.h"
+
+lw_status lw_copy(lw_context *ctx, lw_array input, lw_array output) {
+    return lw_run_elementwise(ctx, &(lw_elementwise){.call = __func__, .input = &input, .output = &output});
+}
+
+lw_status lw_fill(lw_context *ctx, lw_array output, lw_value value) {
+    return lw_run_elementwise(ctx, &(lw_elementwise){.call = __func__, .output = &output, .new_value = &value});
+}
+
+lw_status lw_transform(lw_context *ctx, lw_array input, lw_array output, lw_function function) {
+    return lw_run_elementwise(
+        ctx, &(lw_elementwise){.call = __func__, .input = &input, .output = &output, .function = &function});
+}
+
+lw_status lw_for_each(lw_context *ctx, uint64_t count, lw_function function) {
+    const lw_array indices = lw_indices(count);
+    return lw_run_elementwise(
+        ctx, &(lw_elementwise){.call = __func__, .input = &indices, .input_name = "count", .function = &function});
+}
+
+/* Integers count in 64 bits and wrap when stored, so an unsigned sequence may step down. Floats count in f64. */
+static lw_status sequence_view(lw_array output, lw_value start, lw_value step, lw_array *view) {
+    if (lw_is_bad(&output.term)) return lw_refuse("output: %s", lw_flaw(&output.term));
+    const lw_type type = output.term.shape->type;
+    if (lw_is_record(type)) return lw_refuse("output: its items are %s, not numbers", lw_info(type)->name);
+    const bool is_integer = lw_is_integer(type), is_u64_step = step.term.shape && step.term.shape->type == LW_U64;
+    start.term = lw_convert_value(&start.term, is_integer ? type : LW_F64);
+    step.term = lw_convert_value(&step.term, !is_integer ? LW_F64 : is_u64_step ? LW_U64 : LW_I64);
+    if (lw_is_bad(&start.term)) return lw_refuse("start: %s", lw_flaw(&start.term));
+    if (lw_is_bad(&step.term)) return lw_refuse("step: %s", lw_flaw(&step.term));
+    const lw_function term =
+        LW_FN("(lw_result)start + (lw_result)i * (lw_result)step", LW_AS(start, start), LW_AS(step, step));
+    *view = LW_MAP(is_integer ? LW_U64 : LW_F64, lw_indices(lw_count(output)), term);
+    return LW_OK;
+}
+
+lw_status lw_sequence(lw_context *ctx, lw_array output, lw_value start, lw_value step) {
+    lw_array view;
+    LW_TRY(lw_within(__func__, sequence_view(output, start, step, &view)));
+    return lw_run_elementwise(ctx, &(lw_elementwise){.call = __func__, .input = &view, .output = &output});
+}

@@ -1,0 +1,78 @@
+/* The CPU: vectorised loops for the algorithms and fibers for the user's kernels, spread over OpenMP's threads. */
+#include "backends/host/host.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+static bool list_variant(unsigned n, int *variant) {
+    *variant = -1;
+    return n == 0;
+}
+
+/* A forked child would wait for ever on a pool of threads that it lacks. OpenMP starts them again when needed. */
+static void stop_threads(void) { omp_pause_resource_all(omp_pause_soft); }
+static void stop_threads_before_fork(void) { pthread_atfork(stop_threads, NULL, NULL); }
+
+static lw_status open_device(int variant, lw_device **device) {
+    static const char *const options[] = {
+        "-O3",
+        "-march=native",
+#if defined(__x86_64__)
+        "-mprefer-vector-width=512",
+#endif
+        NULL
+    };
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (variant >= 0) return lw_fail(LW_ERROR_UNAVAILABLE, "cpu takes no number; OMP_NUM_THREADS sets its threads");
+    LW_TRY(lw_host_open(options, 32, device));
+    pthread_once(&once, stop_threads_before_fork);
+    (*device)->uses_host_memory = true;
+    const lw_compiler *compiler = &lw_host_of(*device)->compiler;
+    snprintf((*device)->info.description, sizeof(*device)->info.description, "%d threads, %.200s %s",
+             omp_get_max_threads(), compiler->words[0], compiler->version);
+    return LW_OK;
+}
+
+static void run_loop(lw_device *device, lw_kernel *kernel, uint64_t count, uint64_t tile, bool in_parallel,
+                     lw_words arguments) {
+    (void)device;
+    if (!in_parallel) {
+        kernel->entry.loop(arguments.words, lw_part(lw_decompose_trivial(count), 0));
+        return;
+    }
+#pragma omp parallel
+    {
+        const lw_decomposition split = lw_decompose_aligned(count, (uint64_t)omp_get_num_threads(), tile);
+        kernel->entry.loop(arguments.words, lw_part(split, (uint64_t)omp_get_thread_num()));
+    }
+}
+
+static lw_status launch(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_words arguments) {
+    lw_host_device *host = lw_host_of(device);
+    const lw_fiber_launch fibers = {kernel->entry.thread, arguments.words, grid, device->info.warp_size, NULL, {0}};
+    const uint64_t blocks = lw_volume(grid->grid);
+    LW_TRY(lw_host_reserve_schedulers(host, (unsigned)omp_get_max_threads()));
+    /* Blocks start in order, as on a GPU, so one may wait for an earlier one. */
+    _Atomic uint64_t next_block = 0;
+    _Atomic lw_status outcome = LW_OK;
+    char message[512];
+#pragma omp parallel if (blocks > 1)
+    for (uint64_t block; outcome == LW_OK && (block = next_block++) < blocks;) {
+        const lw_status status = lw_run_block(&host->schedulers[omp_get_thread_num()], &fibers, block);
+        lw_status unset = LW_OK;
+        if (status != LW_OK && atomic_compare_exchange_strong(&outcome, &unset, status))
+            snprintf(message, sizeof message, "%s", lw_last_error());
+    }
+    return outcome == LW_OK ? LW_OK : lw_fail(outcome, "%s", message);
+}
+
+const lw_backend lw_cpu_backend = {
+    .name = "cpu",
+    .variant = list_variant,
+    .open = open_device,
+    .launch = launch,
+    .run_loop = run_loop,
+    LW_HOST_BACKEND_FUNCTIONS,
+};

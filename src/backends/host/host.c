@@ -1,0 +1,123 @@
+#include "backends/host/host.h"
+
+#include "jit/file.h"
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { ALIGNMENT = 256, HUGE_PAGE = 2 << 20 };
+
+lw_status lw_host_open(const char *const *compiler_options, uint32_t warp_size, lw_device **device) {
+    lw_host_device *host = calloc(1, sizeof *host);
+    if (!host) return lw_out_of_memory();
+    const lw_status status = lw_open_compiler(&host->compiler, compiler_options);
+    if (status != LW_OK) {
+        free(host);
+        return status;
+    }
+    /* An H100's limits, so that a launch that works here works there. */
+    host->base = (lw_device){.info.warp_size = warp_size,
+                             .max_block_threads = LW_MAX_FIBERS,
+                             .max_shared_bytes = 227 * 1024,
+                             .max_block = {LW_MAX_FIBERS, LW_MAX_FIBERS, 64},
+                             .max_grid = {INT32_MAX, UINT16_MAX, UINT16_MAX},
+                             .compiler = host->compiler.identity,
+                             .fault = &host->fault,
+                             .fault_buffer = &host->fault};
+    *device = &host->base;
+    return LW_OK;
+}
+
+lw_status lw_host_reserve_schedulers(lw_host_device *host, unsigned count) {
+    if (count <= host->scheduler_count) return LW_OK;
+    lw_scheduler **grown = realloc(host->schedulers, count * sizeof(lw_scheduler *));
+    if (!grown) return lw_out_of_memory();
+    host->schedulers = grown;
+    while (host->scheduler_count < count) grown[host->scheduler_count++] = NULL;
+    return LW_OK;
+}
+
+void lw_host_close(lw_device *device) {
+    lw_host_device *host = lw_host_of(device);
+    for (unsigned k = 0; k < host->scheduler_count; k++) lw_free_scheduler(host->schedulers[k]);
+    free(host->schedulers);
+    free(host);
+}
+
+/* Each call has finished when it returns. */
+lw_status lw_host_wait(lw_device *device) {
+    (void)device;
+    return LW_OK;
+}
+
+lw_status lw_host_allocate(lw_device *device, size_t size, lw_buffer *buffer) {
+    const bool is_huge = size >= 2 * (size_t)HUGE_PAGE;
+    if (posix_memalign(buffer, is_huge ? HUGE_PAGE : ALIGNMENT, size))
+        return lw_fail(LW_ERROR_MEMORY, "%s has no room for %zu more bytes", device->info.name, size);
+    if (is_huge) madvise(*buffer, size, MADV_HUGEPAGE);
+    if (lw_host_of(device)->is_simulator) memset(*buffer, LW_POISON, size);
+    return LW_OK;
+}
+
+lw_status lw_host_release(lw_device *device, lw_buffer buffer) {
+    (void)device;
+    free(buffer);
+    return LW_OK;
+}
+
+lw_status lw_host_compile(lw_device *device, const char *source, lw_bytes *output) {
+    return lw_compile_library(&lw_host_of(device)->compiler, source, output);
+}
+
+/* dlopen takes a path that it has seen for the same library, and descriptors are reused. So each load spells its path
+ * anew, with a count in binary as "./" and "/". The process's number makes the path work in a debugger too. */
+static bool unique_path(int file, char path[PATH_MAX]) {
+    static _Atomic uint64_t loads;
+    if (!realpath("/proc/self/fd", path)) return false;
+    size_t used = strlen(path);
+    for (uint64_t bits = ++loads; bits; bits /= 2)
+        used += (size_t)snprintf(path + used, PATH_MAX - used, bits % 2 ? "/." : "/");
+    snprintf(path + used, PATH_MAX - used, "/%d", file);
+    return true;
+}
+
+void lw_host_unload(lw_device *device, lw_kernel *kernel) {
+    (void)device;
+    if (kernel->library) dlclose(kernel->library);
+    if (kernel->image >= 0) close(kernel->image);
+    free(kernel);
+}
+
+/* Loading from memory runs exactly the bytes that were checked, also where the cache is on a noexec mount. */
+static lw_status load_from_memory(lw_kernel *kernel, lw_bytes binary, const char *entry) {
+    char path[PATH_MAX];
+    kernel->image = memfd_create(entry, MFD_CLOEXEC);
+    if (kernel->image < 0 || !lw_write_all(kernel->image, binary.data, binary.size) ||
+        !unique_path(kernel->image, path))
+        return lw_fail(LW_ERROR_DEVICE, "cannot load a kernel through /proc/self/fd: %s", strerror(errno));
+    kernel->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    kernel->entry.address = kernel->library ? dlsym(kernel->library, entry) : NULL;
+    return kernel->entry.address ? LW_OK : lw_fail(LW_ERROR_COMPILE, "cannot load the kernel: %s", dlerror());
+}
+
+lw_status lw_host_load(lw_device *device, lw_bytes binary, const char *entry, lw_kernel **kernel) {
+    lw_kernel *loaded = calloc(1, sizeof *loaded);
+    if (!loaded) return lw_out_of_memory();
+    const lw_status status = load_from_memory(loaded, binary, entry);
+    if (status != LW_OK) {
+        lw_host_unload(device, loaded);
+        return status;
+    }
+    if (!lw_host_of(device)->is_simulator) {
+        close(loaded->image);
+        loaded->image = -1;
+    }
+    *kernel = loaded;
+    return LW_OK;
+}

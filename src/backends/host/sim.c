@@ -1,0 +1,90 @@
+/* A simulated GPU: the real GPU kernels on fibers, in an order that a seed varies, with host memory staged. */
+#include "backends/host/host.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool list_variant(unsigned n, int *variant) {
+    *variant = n ? 64 : -1;
+    return n < 2;
+}
+
+static lw_status open_device(int variant, lw_device **device) {
+    const uint32_t lanes = variant < 0 ? 32 : (uint32_t)variant;
+    if (lanes != 32 && lanes != 64) return lw_fail(LW_ERROR_UNAVAILABLE, "sim has 32 or 64 lanes");
+    const char *text = getenv("LANEWORK_SIM_SEED");
+    char *end = NULL;
+    const uint64_t seed = text ? strtoull(text, &end, 10) : 0;
+    if (end && *end) return lw_refuse("LANEWORK_SIM_SEED must be a whole number");
+
+    const char *const options[] = {"-Og", "-g", lanes == 32 ? "-DLW_WARP_SIZE=32" : "-DLW_WARP_SIZE=64", NULL};
+    LW_TRY(lw_host_open(options, lanes, device));
+    lw_host_of(*device)->is_simulator = true;
+    lw_host_of(*device)->random = seed;
+    snprintf((*device)->info.description, sizeof(*device)->info.description,
+             "a simulated GPU with %u lanes, for tests and debugging", lanes);
+    return LW_OK;
+}
+
+static lw_status upload(lw_device *device, lw_buffer to, size_t offset, const void *from, size_t size) {
+    (void)device;
+    memmove((char *)to + offset, from, size);
+    return LW_OK;
+}
+
+static lw_status download(lw_device *device, lw_buffer from, size_t offset, void *to, size_t size) {
+    return upload(device, to, 0, (char *)from + offset, size);
+}
+
+/* Widens `data`, an address, to the block of thread-local variables around it. */
+static int find_thread_locals(struct dl_phdr_info *module, size_t info_size, void *data) {
+    (void)info_size;
+    lw_bytes *found = data;
+    for (unsigned k = 0; k < module->dlpi_phnum; k++) {
+        const size_t size = module->dlpi_phdr[k].p_memsz;
+        if (module->dlpi_phdr[k].p_type != PT_TLS || (uintptr_t)found->data - (uintptr_t)module->dlpi_tls_data >= size)
+            continue;
+        *found = (lw_bytes){module->dlpi_tls_data, size};
+        return 1;
+    }
+    return 0;
+}
+
+static lw_bytes shared_variables(const lw_kernel *kernel) {
+    union {
+        void *address;
+        void *(*call)(void);
+    } locate = {dlsym(kernel->library, "lw_thread_locals")};
+    lw_bytes variables = {locate.call(), 0};
+    dl_iterate_phdr(find_thread_locals, &variables);
+    return variables;
+}
+
+static uint64_t greatest_common_divisor(uint64_t a, uint64_t b) { return b ? greatest_common_divisor(b, a % b) : a; }
+
+static lw_status launch(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_words arguments) {
+    lw_host_device *host = lw_host_of(device);
+    const lw_fiber_launch fibers = {kernel->entry.thread,   arguments.words, grid,
+                                    device->info.warp_size, &host->random,   shared_variables(kernel)};
+    LW_TRY(lw_host_reserve_schedulers(host, 1));
+    /* A stride with no factor in common with the count visits every block once. */
+    const uint64_t blocks = lw_volume(grid->grid);
+    uint64_t block = lw_random_below(&host->random, blocks), stride = 1 + lw_random_below(&host->random, blocks);
+    while (greatest_common_divisor(stride, blocks) != 1) stride++;
+    for (uint64_t k = 0; k < blocks; k++, block = (block + stride) % blocks)
+        LW_TRY(lw_run_block(host->schedulers, &fibers, block));
+    return LW_OK;
+}
+
+const lw_backend lw_sim_backend = {
+    .name = "sim",
+    .variant = list_variant,
+    .open = open_device,
+    .upload = upload,
+    .download = download,
+    .launch = launch,
+    LW_HOST_BACKEND_FUNCTIONS,
+};

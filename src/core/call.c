@@ -1,0 +1,114 @@
+#include "core/call.h"
+
+#include "core/memory.h"
+#include <string.h>
+
+lw_status lw_call_begin(lw_call *call, lw_context *ctx, const char *name, unsigned plan_words) {
+    LW_TRY(lw_check_context(ctx));
+    call->ctx = ctx;
+    call->word_count = LW_FIRST_PLAN_WORD + plan_words;
+    call->region_count = 0;
+    call->touches_host = false;
+    memset(call->words, 0, call->word_count * sizeof(uint64_t));
+    call->words[LW_FAULT_WORD] = (uintptr_t)ctx->device->fault_buffer;
+    call->words[LW_CALL_NAME_WORD] = (uintptr_t)name;
+    return LW_OK;
+}
+
+static lw_status add_words(lw_call *call, const uint64_t *words, unsigned count) {
+    if (call->word_count + count > LW_MAX_CALL_WORDS)
+        return lw_refuse("the call is past the limit of %zu bytes of arguments", sizeof call->words);
+    memcpy(call->words + call->word_count, words, count * sizeof *words);
+    call->word_count += count;
+    return LW_OK;
+}
+
+static lw_status add_region(lw_call *call, lw_region region) {
+    if (call->region_count == LW_MAX_REGIONS)
+        return lw_refuse("the call is past the limit of %d arrays", LW_MAX_REGIONS);
+    call->regions[call->region_count++] = region;
+    return LW_OK;
+}
+
+static lw_status add_memory(lw_call *call, const char *operand, lw_node node, uint64_t count, unsigned access) {
+    lw_device *device = call->ctx->device;
+    uint64_t *words = call->words + node.word;
+    if (node.shape->kind == LW_SHAPE_CONST_HOST && access & LW_WRITE) {
+        if (!(access & LW_UNCHECKED)) return lw_refuse("it was made from a const pointer, so it cannot be written");
+        access &= ~(unsigned)LW_WRITE;
+    }
+    if (node.shape->kind == LW_SHAPE_ALLOCATED) {
+        lw_buffer buffer = NULL;
+        LW_TRY(lw_find_allocation(call->ctx, words[0], &buffer));
+        words[0] = (uintptr_t)buffer;
+    }
+    const lw_region region = {operand, node, access, words[0] + words[1], count * lw_size_of(node.shape->type)};
+    if (node.shape->kind == LW_SHAPE_WRAPPED && region.size && device->backend->can_reach &&
+        !device->backend->can_reach(device, (const void *)region.address, region.size))
+        return lw_refuse("it wraps memory that %s cannot reach; use LW_HOST for host memory", device->info.name);
+    call->touches_host |= lw_is_host_memory(node.shape);
+    return add_region(call, region);
+}
+
+static unsigned child_access(const lw_shape *parent, unsigned k, unsigned access) {
+    if (parent->kind == LW_SHAPE_FUNCTION) return access | LW_RANDOM;
+    if (parent->kind != LW_SHAPE_PERMUTE) return access;
+    return k == 0 ? access | LW_RANDOM | LW_SPARSE : LW_READ | (access & LW_RANDOM);
+}
+
+static lw_status visit(lw_call *call, const char *operand, lw_node node, uint64_t count, unsigned access) {
+    const lw_shape *shape = node.shape;
+    if (lw_is_memory(shape)) return add_memory(call, operand, node, count, access);
+    if (shape->kind == LW_SHAPE_DISCARD && access & LW_READ) return lw_refuse("lw_discard cannot be read");
+    if (shape->kind == LW_SHAPE_SHARED && !(access & LW_UNCHECKED))
+        return lw_refuse("lw_shared is for lw_launch alone");
+    if (access & LW_WRITE) {
+        if (shape->kind == LW_SHAPE_MAP || shape->kind == LW_SHAPE_INDICES || shape->kind == LW_SHAPE_CONSTANT)
+            return lw_refuse("a map, lw_indices or lw_constant cannot be written");
+        if (shape->kind == LW_SHAPE_PERMUTE && access & LW_RANDOM)
+            return lw_refuse("a permuted zip with permuted columns cannot be written; permute each column once");
+    }
+    for (unsigned k = 0; k < shape->child_count; k++) {
+        const lw_node child = lw_child_of(node, k);
+        /* Repeated indices would let one item's write change what another item reads. */
+        if (child.shape->kind == LW_SHAPE_PERMUTE && shape->kind == LW_SHAPE_ZIP && access & LW_READ &&
+            access & LW_WRITE)
+            return lw_refuse("a zip with a permuted column cannot be changed in place; permute the whole zip");
+        LW_TRY(visit(call, shape->children[k].name ? shape->children[k].name : operand, child,
+                     lw_child_count(node, k, call->words, count), child_access(shape, k, access)));
+    }
+    return LW_OK;
+}
+
+lw_status lw_call_add(lw_call *call, const char *operand, const lw_term *term, unsigned access, lw_node *node) {
+    if (lw_is_bad(term)) return lw_refuse("%s: %s", operand, lw_flaw(term));
+    *node = (lw_node){term->shape, call->word_count};
+    LW_TRY(add_words(call, term->words, term->shape->word_count));
+    return lw_within(operand, visit(call, operand, *node, term->count, access));
+}
+
+lw_status lw_call_add_scratch(lw_call *call, size_t size, unsigned *word) {
+    const uint64_t words[2] = {0};
+    *word = call->word_count;
+    LW_TRY(add_words(call, words, 2));
+    return add_region(call, (lw_region){.node.word = *word, .access = LW_UNCHECKED | LW_RANDOM, .size = size});
+}
+
+static bool is_exactly_input(const lw_region *output, const lw_region *other) {
+    return !(other->access & LW_WRITE) && !((output->access | other->access) & LW_RANDOM) &&
+           other->address == output->address && other->size == output->size;
+}
+
+lw_status lw_call_check_overlap(const lw_call *call) {
+    const lw_region *end = call->regions + call->region_count;
+    for (const lw_region *output = call->regions; output < end; output++) {
+        if (!(output->access & LW_WRITE) || output->access & LW_UNCHECKED || !output->size) continue;
+        for (const lw_region *other = call->regions; other < end; other++) {
+            if (other == output || !other->node.shape || !other->size || is_exactly_input(output, other)) continue;
+            if (other->address < output->address + output->size && output->address < other->address + other->size)
+                return lw_refuse("%s overlaps %s; an output may only be exactly an input, read item by item",
+                                 output->operand, other->operand == output->operand ? "itself" : other->operand);
+        }
+    }
+    return LW_OK;
+}

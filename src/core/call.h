@@ -1,0 +1,52 @@
+/* One call of an algorithm: its checked operands, the memory that they touch, and the words that its kernels get. */
+#ifndef LW_CORE_CALL_H
+#define LW_CORE_CALL_H
+
+#include "core/context.h"
+#include "core/shape.h"
+
+enum { LW_MAX_CALL_WORDS = 500, LW_MAX_REGIONS = 128 };
+
+/* The first words of every call, which jit/kernel/entry.h reads. */
+enum { LW_FAULT_WORD, LW_CALL_NAME_WORD, LW_FIRST_PLAN_WORD };
+
+typedef enum {
+    LW_READ = 1,
+    LW_WRITE = 2,
+    LW_SPARSE = 4,    /* a write may leave items as they were */
+    LW_UNCHECKED = 8, /* the user's own code does the accessing, so overlap is the user's business */
+    LW_RANDOM = 16    /* item i of the call is not item i of this memory */
+} lw_access;
+
+/* A run of plain memory that a call touches. Its two words become a buffer and a byte offset. */
+typedef struct {
+    const char *operand;
+    lw_node node; /* without a shape for scratch */
+    unsigned access;
+    uintptr_t address; /* as the caller knows it */
+    size_t size;
+} lw_region;
+
+typedef struct {
+    lw_context *ctx;
+    unsigned word_count, region_count;
+    bool touches_host;
+    uint64_t words[LW_MAX_CALL_WORDS];
+    lw_region regions[LW_MAX_REGIONS];
+} lw_call;
+
+/* Keeps `plan_words` words from LW_FIRST_PLAN_WORD for the algorithm. `name` must last. */
+lw_status lw_call_begin(lw_call *call, lw_context *ctx, const char *name, unsigned plan_words);
+
+/* Checks an operand and adds its words and regions. */
+lw_status lw_call_add(lw_call *call, const char *operand, const lw_term *term, unsigned access, lw_node *node);
+
+/* Adds uninitialised memory, whose words start at *word. */
+lw_status lw_call_add_scratch(lw_call *call, size_t size, unsigned *word);
+
+/* Refuses an output that overlaps other memory of the call, unless it is exactly an input. */
+lw_status lw_call_check_overlap(const lw_call *call);
+
+static inline lw_words lw_call_words(const lw_call *call) { return (lw_words){call->words, call->word_count}; }
+
+#endif

@@ -1,0 +1,20 @@
+#ifndef LW_CORE_CONTEXT_H
+#define LW_CORE_CONTEXT_H
+
+#include "backends/backend.h"
+#include "core/table.h"
+
+struct lw_context {
+    lw_device *device;
+    lw_table kernels_by_call;   /* borrows from kernels_by_source */
+    lw_table kernels_by_source; /* so that calls that generate the same source share a kernel */
+    lw_buffer scratch;
+    size_t scratch_size;
+};
+
+static inline lw_status lw_check_context(const lw_context *ctx) { return ctx ? LW_OK : lw_refuse("ctx is NULL"); }
+
+/* Waits for the queue, then reports and clears any fault. */
+lw_status lw_drain(lw_context *ctx);
+
+#endif

@@ -1,0 +1,174 @@
+#include "core/memory.h"
+
+#include "core/intern.h"
+#include "core/shape.h"
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* A handle is a slot's number below its generation, so that a stale array is refused even after the slot is reused. */
+typedef struct {
+    const lw_context *owner; /* NULL while free */
+    lw_buffer buffer;
+    uint64_t count;
+    uint32_t generation, next_free;
+} slot;
+
+enum { NO_SLOT = INT32_MAX };
+static slot *slots;
+static uint32_t slot_count, first_free = NO_SLOT;
+
+static bool add_slots(void) {
+    const uint32_t count = slot_count ? 2 * slot_count : 64;
+    slot *grown = count < NO_SLOT ? realloc(slots, count * sizeof *slots) : NULL;
+    if (!grown) return false;
+    for (uint32_t k = slot_count; k < count; k++) grown[k] = (slot){.generation = 1, .next_free = k + 1};
+    grown[count - 1].next_free = NO_SLOT;
+    first_free = slot_count;
+    slots = grown;
+    slot_count = count;
+    return true;
+}
+
+/* 0 means out of memory. */
+static uint64_t take_slot(const lw_context *owner, lw_buffer buffer, uint64_t count) {
+    uint64_t handle = 0;
+    lw_lock();
+    if (first_free != NO_SLOT || add_slots()) {
+        slot *taken = &slots[first_free];
+        handle = (uint64_t)taken->generation << 32 | first_free;
+        first_free = taken->next_free;
+        *taken = (slot){owner, buffer, count, taken->generation, NO_SLOT};
+    }
+    lw_unlock();
+    return handle;
+}
+
+/* Under the lock. */
+static lw_buffer vacate(uint32_t number) {
+    lw_buffer buffer = slots[number].buffer;
+    slots[number] = (slot){.generation = slots[number].generation % UINT32_MAX + 1, .next_free = first_free};
+    first_free = number;
+    return buffer;
+}
+
+/* Under the lock. */
+static const slot *slot_of(uint64_t handle) {
+    const uint32_t number = (uint32_t)handle;
+    return number < slot_count && slots[number].generation == handle >> 32 ? &slots[number] : NULL;
+}
+
+static lw_status already_freed(void) { return lw_refuse("it was freed, or its context was closed"); }
+
+lw_status lw_find_allocation(const lw_context *ctx, uint64_t handle, lw_buffer *buffer) {
+    lw_status status = LW_OK;
+    lw_lock();
+    const slot *found = slot_of(handle);
+    const lw_device *own = ctx->device, *home = found ? found->owner->device : NULL;
+    if (!found)
+        status = already_freed();
+    else if (home->backend != own->backend || home->memory_space != own->memory_space)
+        status = lw_refuse("it is on %s, but the context is on %s", home->info.name, own->info.name);
+    else
+        *buffer = found->buffer;
+    lw_unlock();
+    return status;
+}
+
+static lw_status release_scratch(lw_context *ctx) {
+    lw_buffer scratch = ctx->scratch;
+    ctx->scratch = NULL;
+    ctx->scratch_size = 0;
+    return scratch ? ctx->device->backend->release(ctx->device, scratch) : LW_OK;
+}
+
+lw_status lw_reserve_scratch(lw_context *ctx, size_t size) {
+    if (size <= ctx->scratch_size) return LW_OK;
+    LW_TRY(release_scratch(ctx));
+    LW_TRY(ctx->device->backend->allocate(ctx->device, size, &ctx->scratch));
+    ctx->scratch_size = size;
+    return LW_OK;
+}
+
+static lw_status allocate(lw_context *ctx, lw_type type, uint64_t count, lw_array *array) {
+    if (!array) return lw_refuse("array is NULL");
+    *array = (lw_array){0};
+    LW_TRY(lw_check_context(ctx));
+    const uint64_t words[2] = {0};
+    lw_term term = lw_leaf_term(LW_SHAPE_ALLOCATED, type, count, words, sizeof words);
+    if (lw_is_bad(&term)) return lw_refuse("array: %s", lw_flaw(&term));
+    if (count > INT64_MAX / lw_size_of(type))
+        return lw_fail(LW_ERROR_MEMORY, "%" PRIu64 " items do not fit in memory", count);
+
+    lw_device *device = ctx->device;
+    lw_buffer buffer;
+    const size_t size = count ? count * lw_size_of(type) : 1;
+    lw_status status = device->backend->allocate(device, size, &buffer);
+    if (status == LW_ERROR_MEMORY && ctx->scratch) {
+        LW_TRY(release_scratch(ctx));
+        status = device->backend->allocate(device, size, &buffer);
+    }
+    LW_TRY(status);
+    term.words[0] = take_slot(ctx, buffer, count);
+    if (!term.words[0]) {
+        LW_TRY(device->backend->release(device, buffer));
+        return lw_out_of_memory();
+    }
+    array->term = term;
+    return LW_OK;
+}
+
+lw_status lw_alloc(lw_context *ctx, lw_type type, uint64_t count, lw_array *array) {
+    return lw_within("lw_alloc", allocate(ctx, type, count, array));
+}
+
+static lw_status release(lw_context *ctx, const lw_term *array) {
+    if (lw_is_bad(array)) return lw_refuse("%s", lw_flaw(array));
+    if (array->shape->kind != LW_SHAPE_ALLOCATED) return lw_refuse("it did not come from lw_alloc");
+    lw_status status = LW_OK;
+    lw_buffer buffer = NULL;
+    lw_lock();
+    const slot *found = slot_of(array->words[0]);
+    if (!found)
+        status = already_freed();
+    else if (found->owner != ctx)
+        status = lw_refuse("another context allocated it");
+    else if (array->count != found->count)
+        status = lw_refuse("it is a slice; free the whole");
+    else
+        buffer = vacate((uint32_t)array->words[0]);
+    lw_unlock();
+    return status == LW_OK ? ctx->device->backend->release(ctx->device, buffer) : status;
+}
+
+lw_status lw_free(lw_context *ctx, lw_array array) {
+    if (!array.term.shape) return LW_OK;
+    return lw_within("lw_free", ctx ? lw_within("array", release(ctx, &array.term)) : lw_check_context(ctx));
+}
+
+lw_status lw_release_all(lw_context *ctx) {
+    lw_status status = release_scratch(ctx);
+    lw_lock();
+    for (uint32_t number = 0; number < slot_count; number++) {
+        if (slots[number].owner != ctx) continue;
+        lw_buffer buffer = vacate(number);
+        lw_unlock();
+        const lw_status released = ctx->device->backend->release(ctx->device, buffer);
+        if (released != LW_OK) status = released;
+        lw_lock();
+    }
+    lw_unlock();
+    return status;
+}
+
+void *lw_data(lw_array array) {
+    const lw_term *term = &array.term;
+    if (lw_is_bad(term) || !lw_is_memory(term->shape)) return NULL;
+    uintptr_t start = term->words[0];
+    if (term->shape->kind == LW_SHAPE_ALLOCATED) {
+        lw_lock();
+        const slot *found = slot_of(term->words[0]);
+        start = found ? (uintptr_t)found->buffer : 0;
+        lw_unlock();
+    }
+    return start ? (void *)(start + term->words[1]) : NULL;
+}

@@ -1,0 +1,110 @@
+#include "core/staging.h"
+
+#include "core/memory.h"
+
+/* Staged memory keeps its place within this many bytes, so every alias stays aligned for its own type. */
+enum { ALIGNMENT = 256 };
+
+static bool is_staged(const lw_call *call, const lw_region *region) {
+    return region->node.shape && lw_is_host_memory(region->node.shape) && !call->ctx->device->uses_host_memory;
+}
+
+/* Host regions that overlap share one span, so that they alias on the device as they do on the host. */
+typedef struct {
+    uintptr_t begin, end;
+    size_t offset;
+    bool is_uploaded;
+} span;
+
+static bool needs_upload(const lw_region *region) { return region->access & (LW_READ | LW_SPARSE); }
+
+static unsigned merge_spans(const lw_call *call, span *spans) {
+    unsigned count = 0;
+    for (const lw_region *region = call->regions; region < call->regions + call->region_count; region++) {
+        if (!is_staged(call, region) || !region->size) continue;
+        span merged = {region->address, region->address + region->size, 0, needs_upload(region)};
+        for (unsigned k = 0; k < count;) {
+            if (spans[k].begin >= merged.end || merged.begin >= spans[k].end) {
+                k++;
+                continue;
+            }
+            if (spans[k].begin < merged.begin) merged.begin = spans[k].begin;
+            if (spans[k].end > merged.end) merged.end = spans[k].end;
+            merged.is_uploaded |= spans[k].is_uploaded;
+            spans[k] = spans[--count];
+        }
+        spans[count++] = merged;
+    }
+    return count;
+}
+
+/* The total saturates, and then fails to allocate. */
+static size_t reserve(size_t *total, size_t size, uintptr_t like) {
+    const size_t offset = (*total + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT + like % ALIGNMENT;
+    *total = offset < INT64_MAX && size < INT64_MAX - offset ? offset + size : INT64_MAX;
+    return offset;
+}
+
+lw_status lw_stage_in(lw_call *call) {
+    lw_context *ctx = call->ctx;
+    span spans[LW_MAX_REGIONS];
+    const unsigned span_count = merge_spans(call, spans);
+    size_t total = 0;
+    for (span *s = spans; s < spans + span_count; s++) s->offset = reserve(&total, s->end - s->begin, s->begin);
+
+    const lw_region *end = call->regions + call->region_count;
+    for (const lw_region *region = call->regions; region < end; region++)
+        if (!region->node.shape) call->words[region->node.word + 1] = reserve(&total, region->size, 0);
+    LW_TRY(lw_reserve_scratch(ctx, total));
+
+    for (const lw_region *region = call->regions; region < end; region++) {
+        uint64_t *words = call->words + region->node.word;
+        if (!region->node.shape || is_staged(call, region)) words[0] = (uintptr_t)ctx->scratch;
+        if (!is_staged(call, region)) continue;
+        words[1] = 0;
+        for (const span *s = spans; s < spans + span_count; s++)
+            if (s->begin <= region->address && region->address < s->end)
+                words[1] = s->offset + (region->address - s->begin);
+    }
+    for (const span *s = spans; s < spans + span_count; s++)
+        if (s->is_uploaded)
+            LW_TRY(ctx->device->backend->upload(ctx->device, ctx->scratch, s->offset, (void *)s->begin,
+                                                s->end - s->begin));
+    return LW_OK;
+}
+
+static lw_status download(const lw_call *call, const lw_region *from, const lw_region *to) {
+    lw_device *device = call->ctx->device;
+    const uint64_t *words = call->words + from->node.word;
+    return device->backend->download(device, (lw_buffer)words[0], words[1], (void *)to->address, to->size);
+}
+
+static lw_status wait_for_host_memory(lw_call *call, lw_status status) {
+    if (!call->touches_host) return status;
+    if (status == LW_OK) return lw_drain(call->ctx);
+    /* The caller may free its memory as soon as this returns. */
+    call->ctx->device->backend->wait(call->ctx->device);
+    return status;
+}
+
+lw_status lw_stage_out(lw_call *call, lw_status status) {
+    for (const lw_region *region = call->regions; region < call->regions + call->region_count; region++)
+        if (status == LW_OK && is_staged(call, region) && region->access & LW_WRITE && region->size)
+            status = download(call, region, region);
+    return wait_for_host_memory(call, status);
+}
+
+bool lw_is_transfer(const lw_call *call) {
+    return call->region_count == 2 && call->regions[0].size &&
+           is_staged(call, &call->regions[0]) != is_staged(call, &call->regions[1]);
+}
+
+lw_status lw_transfer(lw_call *call) {
+    lw_device *device = call->ctx->device;
+    const lw_region *from = &call->regions[0], *to = &call->regions[1];
+    const uint64_t *words = call->words + to->node.word;
+    return wait_for_host_memory(
+        call, is_staged(call, to)
+                  ? download(call, from, to)
+                  : device->backend->upload(device, (lw_buffer)words[0], words[1], (void *)from->address, from->size));
+}

@@ -1,0 +1,54 @@
+/* The registry of item types. Equal descriptions share one lw_type. */
+#ifndef LW_CORE_TYPE_H
+#define LW_CORE_TYPE_H
+
+#include <lanework.h>
+
+enum {
+    LW_DISCARDED = LW_F64 + 1, /* an item of lw_discard, which anything converts to */
+    LW_MAX_FIELDS = 64,
+    LW_MAX_ITEM_SIZE = 4096
+};
+
+typedef enum { LW_KIND_BAD, LW_KIND_SIGNED, LW_KIND_UNSIGNED, LW_KIND_FLOAT, LW_KIND_STRUCT, LW_KIND_ZIP } lw_kind;
+
+typedef struct {
+    const char *name;
+    const char *alias;  /* a second name, or NULL */
+    const char *bounds; /* such as "[4][4]", or NULL for one item */
+    lw_type type;
+    uint32_t length; /* the product of the bounds */
+    uint64_t offset;
+} lw_field;
+
+typedef struct {
+    lw_kind kind;
+    uint32_t size, alignment, field_count;
+    const char *name;   /* for messages; for a bad type, what is wrong with it */
+    const char *c_name; /* of a scalar in kernels */
+    const lw_field *fields;
+} lw_type_info;
+
+/* Never NULL: an unknown number gives a bad type. */
+const lw_type_info *lw_info(lw_type type);
+
+static inline lw_bool lw_is_record(lw_type type) { return lw_info(type)->kind >= LW_KIND_STRUCT; }
+static inline lw_bool lw_is_half(lw_type type) { return type == LW_F16 || type == LW_BF16; }
+static inline lw_bool lw_is_integer(lw_type type) {
+    return lw_info(type)->kind == LW_KIND_SIGNED || lw_info(type)->kind == LW_KIND_UNSIGNED;
+}
+
+/* Lays the fields out as C does, setting their offsets. All their strings are interned. A zip has no name. */
+lw_type lw_record_type(const char *name, lw_field *fields, unsigned count);
+lw_type lw_bad_type(const char *why);
+/* The last struct declared with this interned name, or 0. */
+lw_type lw_struct_named(const char *name);
+
+/* Scalars convert to each other. Zips convert by position, to and from structs too. */
+lw_bool lw_converts(lw_type from, lw_type to);
+/* The type as functions see it: 16-bit floats, alone or in a zip, become LW_F32. */
+lw_type lw_working_type(lw_type type);
+/* One zip that answers to the column names of both, if they differ in nothing else and no name is ambiguous; or 0. */
+lw_type lw_merged_zip(lw_type first, lw_type second);
+
+#endif

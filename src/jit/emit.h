@@ -1,0 +1,40 @@
+/* Generates the C for types, functions and views. Each call emits whole declarations and returns the name of the last,
+ * so none may be made in the middle of another declaration. */
+#ifndef LW_JIT_EMIT_H
+#define LW_JIT_EMIT_H
+
+#include "jit/program.h"
+
+/* Declared on first use; after that this emits nothing. */
+lw_name lw_emit_type(lw_program *program, lw_type type);
+/* Typedefs that give the structs within a declared type the names that their user gave them. */
+void lw_emit_struct_names(lw_program *program, lw_type type);
+/* to NAME(from item) */
+lw_name lw_emit_converter(lw_program *program, lw_type from, lw_type to);
+/* lw_bool NAME(type a, type b): equal field by field, with any NaN equal to any other. */
+lw_name lw_emit_matcher(lw_program *program, lw_type type);
+
+/* T NAME(const lw_env *env): a value, or a pointer to plain memory, from the kernel's arguments. */
+lw_name lw_emit_unpacker(lw_program *program, lw_node node, bool is_writable);
+/* result NAME(lw_env *env, item x, lw_i64 i). Without a result type it may write through its captures. */
+lw_name lw_emit_function(lw_program *program, const char *label, lw_node function, lw_type item, lw_type result);
+
+/* Views reach item i of plain memory through an lw_row, which has a member stream_WORD for each such region, so that
+ * the kernel decides how memory is moved. */
+
+/* item NAME(lw_env *env, lw_i64 i, lw_row *row), for an array or a value. */
+lw_name lw_emit_reader(lw_program *program, const char *label, lw_node view);
+
+/* Where indices repeat and an item takes several stores, a first pass records which i may write each target. */
+typedef struct {
+    unsigned count;
+    lw_type owner_type;
+    struct {
+        unsigned permute_word, owners_word;
+    } list[LW_TERM_WORDS / 2];
+} lw_claims;
+
+/* void NAME(lw_env *env, lw_i64 i, lw_row *row, item value). The claiming pass ignores `value`. */
+lw_name lw_emit_writer(lw_program *program, const char *label, lw_node view, const lw_claims *claims, bool is_claiming);
+
+#endif

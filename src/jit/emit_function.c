@@ -1,0 +1,97 @@
+/* The user's functions: their text in a C function that sees nothing but its parameters. */
+#include "jit/emit.h"
+
+#include "core/text.h"
+
+static lw_name parameter_type(lw_program *program, const lw_shape *shape, bool is_writable) {
+    const lw_name item = lw_emit_type(program, shape->type);
+    if (shape->kind == LW_SHAPE_VALUE || shape->kind == LW_SHAPE_CONSTANT) return item;
+    lw_name pointer;
+    snprintf(pointer.text, sizeof pointer.text, "%s%s %.76s *",
+             is_writable && shape->kind != LW_SHAPE_CONST_HOST ? "" : "const ",
+             shape->kind == LW_SHAPE_SHARED ? "LW_LOCAL" : "LW_GLOBAL", item.text);
+    return pointer;
+}
+
+lw_name lw_emit_unpacker(lw_program *program, lw_node node, bool is_writable) {
+    const lw_name type = parameter_type(program, node.shape, is_writable), name = lw_new_name(program, "unpack");
+    lw_emit(program, "LW_DEVICE %s %s(const lw_env *env) { ", type.text, name.text);
+    if (lw_is_memory(node.shape))
+        lw_emit(program, "return (%s)lw_memory(env, %u);", type.text, node.word);
+    else if (node.shape->kind == LW_SHAPE_SHARED)
+        lw_emit(program, "return (%s)lw_shared_memory(env, %u);", type.text, node.word);
+    else
+        lw_emit(program, "%s item; lw_unpack(&item, sizeof item, env, %u); return item;", type.text, node.word);
+    lw_emit(program, " }\n");
+    return name;
+}
+
+/* Whether the first thing after space and comments is a brace. */
+static bool is_body(const char *code) {
+    for (;;) {
+        code = lw_skip_space(code);
+        if (lw_starts_with(code, "//"))
+            code += strcspn(code, "\n");
+        else if (lw_starts_with(code, "/*") && strstr(code + 2, "*/"))
+            code = strstr(code + 2, "*/") + 2;
+        else
+            return *code == '{';
+    }
+}
+
+typedef struct {
+    lw_name type, unpacker, converter;
+    lw_type working_type;
+} capture;
+
+static capture prepare_capture(lw_program *program, lw_node node, bool is_writable) {
+    const lw_type type = node.shape->type, working = lw_is_memory(node.shape) ? type : lw_working_type(type);
+    capture prepared = {.working_type = working};
+    prepared.unpacker = lw_emit_unpacker(program, node, is_writable);
+    prepared.converter = lw_emit_converter(program, type, working);
+    prepared.type =
+        lw_is_memory(node.shape) ? parameter_type(program, node.shape, is_writable) : lw_emit_type(program, working);
+    return prepared;
+}
+
+static lw_name emit_text(lw_program *program, const char *label, const lw_shape *function, const capture *captures,
+                         lw_type x, lw_type result) {
+    const lw_name x_name = lw_emit_type(program, x), result_name = lw_emit_type(program, result);
+    const lw_name name = lw_new_name(program, "text");
+    lw_begin_user_text(program, label, function->code);
+    lw_emit(program, "LW_DEVICE %s %s(%s x, lw_i64 i", result_name.text, name.text, x_name.text);
+    for (unsigned k = 0; k < function->child_count; k++)
+        lw_emit(program, ", %s %s", captures[k].type.text, function->children[k].name);
+    lw_emit(program, ") { typedef %s lw_result; ", result_name.text);
+    lw_emit_struct_names(program, x);
+    lw_emit_struct_names(program, result);
+    for (unsigned k = 0; k < function->child_count; k++) lw_emit_struct_names(program, captures[k].working_type);
+    const bool is_expression = !is_body(function->code);
+    if (is_expression) lw_emit(program, result ? "return (" : "(void)(");
+    lw_emit_user_text(program);
+    lw_emit(program, is_expression ? "); }\n" : "}\n");
+    lw_end_user_text(program);
+    return name;
+}
+
+lw_name lw_emit_function(lw_program *program, const char *label, lw_node function, lw_type item, lw_type result) {
+    lw_type x = lw_working_type(item), returned = lw_working_type(result);
+    /* Zips match by position, so a body may return x where the columns only have other names. */
+    const lw_type merged = lw_is_record(returned) ? lw_merged_zip(x, returned) : 0;
+    if (merged) x = returned = merged;
+
+    capture captures[LW_MAX_CHILDREN];
+    const unsigned count = function.shape->child_count;
+    for (unsigned k = 0; k < count; k++) captures[k] = prepare_capture(program, lw_child_of(function, k), !result);
+    const lw_name text = emit_text(program, label, function.shape, captures, x, returned);
+    const lw_name to_x = lw_emit_converter(program, item, x), to_result = lw_emit_converter(program, returned, result);
+    const lw_name item_name = lw_emit_type(program, item), result_name = lw_emit_type(program, result);
+
+    const lw_name name = lw_new_name(program, "function");
+    lw_emit(program, "LW_DEVICE %s %s(lw_env *env, %s x, lw_i64 i) { %s%s(%s(%s(x), i", result_name.text, name.text,
+            item_name.text, result ? "return " : "", to_result.text, text.text, to_x.text);
+    for (unsigned k = 0; k < count; k++)
+        lw_emit(program, ", %s(%s(env))", captures[k].converter.text, captures[k].unpacker.text);
+    lw_emit(program, ")); }\n");
+    return name;
+}

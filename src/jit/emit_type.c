@@ -1,0 +1,112 @@
+/* Declarations, conversions and comparisons of item types. */
+#include "jit/emit.h"
+
+static void declare_record(lw_program *program, const lw_type_info *info, const char *name) {
+    lw_emit(program, "typedef struct {");
+    for (const lw_field *field = info->fields; field < info->fields + info->field_count; field++) {
+        const lw_name type = lw_emit_type(program, field->type);
+        if (field->alias)
+            lw_emit(program, " union { %s %s, %s; };", type.text, field->name, field->alias);
+        else
+            lw_emit(program, " %s %s%s;", type.text, field->name, field->bounds ? field->bounds : "");
+    }
+    lw_emit(program,
+            " } %s;\nLW_STATIC_ASSERT(sizeof(%s) == %u && __alignof__(%s) == %u, \"%s has another layout here\");\n",
+            name, name, info->size, name, info->alignment, info->name);
+}
+
+lw_name lw_emit_type(lw_program *program, lw_type type) {
+    const lw_type_info *info = lw_info(type);
+    lw_name name = {"void"};
+    if (info->c_name) snprintf(name.text, sizeof name.text, "%s", info->c_name);
+    if (type && info->kind == LW_KIND_BAD) program->status = lw_refuse("%s", info->name);
+    if (!lw_is_record(type)) return name;
+
+    lw_entry *entry = lw_table_entry(&program->declared_types, &type, sizeof type);
+    if (!entry) {
+        program->status = lw_out_of_memory();
+        return name;
+    }
+    const bool is_new = !entry->value;
+    if (is_new) entry->value = (void *)(uintptr_t)++program->name_count;
+    snprintf(name.text, sizeof name.text, "lw_%s_%u", info->kind == LW_KIND_ZIP ? "zip" : info->name,
+             (unsigned)(uintptr_t)entry->value);
+    if (is_new) {
+        for (unsigned k = 0; k < info->field_count; k++) lw_emit_type(program, info->fields[k].type);
+        declare_record(program, info, name.text);
+    }
+    return name;
+}
+
+void lw_emit_struct_names(lw_program *program, lw_type type) {
+    const lw_type_info *info = lw_info(type);
+    for (unsigned k = 0; k < info->field_count; k++) lw_emit_struct_names(program, info->fields[k].type);
+    if (info->kind == LW_KIND_STRUCT) lw_emit(program, "typedef %s %s; ", lw_emit_type(program, type).text, info->name);
+}
+
+/* The function that makes a scalar a C number, or "" if it is one. */
+static const char *widener(lw_type type) {
+    return type == LW_F16 ? "lw_f16_to_f32" : type == LW_BF16 ? "lw_bf16_to_f32" : "";
+}
+
+/* The way to f32 after which narrowing to 16 bits is the only rounding. */
+static const char *to_odd_f32(lw_type from) {
+    if (from == LW_U64) return "lw_u64_to_odd_f32";
+    if (from == LW_I64) return "lw_i64_to_odd_f32";
+    return from == LW_F64 || from == LW_I32 || from == LW_U32 ? "lw_f64_to_odd_f32" : "(lw_f32)";
+}
+
+lw_name lw_emit_converter(lw_program *program, lw_type from, lw_type to) {
+    if (from == to) return (lw_name){"LW_SAME"};
+    const lw_type_info *source = lw_info(from), *target = lw_info(to);
+    const lw_name from_name = lw_emit_type(program, from), to_name = lw_emit_type(program, to);
+    lw_name fields[LW_MAX_FIELDS];
+    for (unsigned k = 0; k < target->field_count; k++)
+        fields[k] = lw_emit_converter(program, source->fields[k].type, target->fields[k].type);
+
+    const lw_name name = lw_new_name(program, "convert");
+    lw_emit(program, "LW_DEVICE %s %s(%s item) { ", to_name.text, name.text, from_name.text);
+    if (to == LW_DISCARDED) {
+        lw_emit(program, "return 0;");
+    } else if (lw_is_record(to)) {
+        lw_emit(program, "%s result;", to_name.text);
+        for (unsigned k = 0; k < target->field_count; k++)
+            lw_emit(program, " result.%s = %s(item.%s);", target->fields[k].name, fields[k].text,
+                    source->fields[k].name);
+        lw_emit(program, " return result;");
+    } else if (lw_is_half(to)) {
+        lw_emit(program, "return lw_f32_to_%s(%s(%s(item)));", target->name, to_odd_f32(from), widener(from));
+    } else {
+        lw_emit(program, "return (%s)%s(item);", to_name.text, widener(from));
+    }
+    lw_emit(program, " }\n");
+    return name;
+}
+
+lw_name lw_emit_matcher(lw_program *program, lw_type type) {
+    const lw_type_info *info = lw_info(type);
+    const lw_name type_name = lw_emit_type(program, type);
+    lw_name fields[LW_MAX_FIELDS];
+    for (unsigned k = 0; k < info->field_count; k++) fields[k] = lw_emit_matcher(program, info->fields[k].type);
+
+    const lw_name name = lw_new_name(program, "match");
+    lw_emit(program, "LW_DEVICE lw_bool %s(%s a, %s b) {\n", name.text, type_name.text, type_name.text);
+    if (lw_is_record(type)) {
+        lw_emit(program, "lw_bool same = true;\n");
+        for (unsigned k = 0; k < info->field_count; k++) {
+            const lw_field *field = &info->fields[k];
+            const lw_name item = lw_emit_type(program, field->type);
+            if (field->bounds)
+                lw_emit(program,
+                        "LW_UNROLL for (int k = 0; k < %u; k++) same &= %s(((%s *)a.%s)[k], ((%s *)b.%s)[k]);\n",
+                        field->length, fields[k].text, item.text, field->name, item.text, field->name);
+            else
+                lw_emit(program, "same &= %s(a.%s, b.%s);\n", fields[k].text, field->name, field->name);
+        }
+        lw_emit(program, "return same;\n}\n");
+    } else {
+        lw_emit(program, "return %s(%s(a), %s(b));\n}\n", lw_is_integer(type) ? "LW_INTEGERS_MATCH" : "LW_FLOATS_MATCH",
+                widener(type), widener(type));
+    }
+    return name;
+}

@@ -1,0 +1,107 @@
+/* Readers and writers of views: one small function for each node. */
+#include "jit/emit.h"
+
+#define PARAMETERS "lw_env *env, lw_i64 i, lw_row *row"
+
+typedef struct {
+    lw_program *program;
+    const char *label;
+    const lw_claims *claims;
+    bool is_claiming;
+} emitter;
+
+/* Under a permutation, memory is reached directly and not through the row. */
+static lw_name emit_reader(const emitter *e, lw_node node, bool is_direct) {
+    lw_program *program = e->program;
+    const lw_shape *shape = node.shape;
+    const lw_name type = lw_emit_type(program, shape->type);
+    lw_name parts[LW_MAX_CHILDREN];
+    for (unsigned k = 0; k < shape->child_count; k++) {
+        const lw_node child = lw_child_of(node, k);
+        parts[k] = child.shape->kind == LW_SHAPE_FUNCTION
+                       ? lw_emit_function(program, e->label, child, shape->children[0].shape->type, shape->type)
+                       : emit_reader(e, child, is_direct || shape->children[k].has_own_count);
+    }
+    if (shape->kind == LW_SHAPE_VALUE || shape->kind == LW_SHAPE_CONSTANT)
+        parts[0] = lw_emit_unpacker(program, node, false);
+
+    const lw_name name = lw_new_name(program, "read");
+    lw_emit(program, "LW_DEVICE %s %s(" PARAMETERS ") { ", type.text, name.text);
+    switch (shape->kind) {
+    case LW_SHAPE_VALUE:
+    case LW_SHAPE_CONSTANT: lw_emit(program, "return %s(env);", parts[0].text); break;
+    case LW_SHAPE_INDICES: lw_emit(program, "return (lw_i64)lw_word(env, %u) + i;", node.word); break;
+    case LW_SHAPE_MAP:
+        lw_emit(program, "return %s(env, %s(env, i, row), (lw_i64)lw_word(env, %u) + i);", parts[1].text, parts[0].text,
+                node.word);
+        break;
+    case LW_SHAPE_PERMUTE:
+        lw_emit(program, "return %s(env, lw_checked_index(env, (lw_i64)%s(env, i, row), %u), row);", parts[0].text,
+                parts[1].text, lw_child_of(node, 0).word - 1);
+        break;
+    case LW_SHAPE_ZIP:
+        lw_emit(program, "%s item;", type.text);
+        for (unsigned k = 0; k < shape->child_count; k++)
+            lw_emit(program, " item.%s = %s(env, i, row);", lw_info(shape->type)->fields[k].name, parts[k].text);
+        lw_emit(program, " return item;");
+        break;
+    default:
+        if (is_direct)
+            lw_emit(program, "return ((const LW_GLOBAL %s *)lw_memory(env, %u))[i];", type.text, node.word);
+        else
+            lw_emit(program, "return row->stream_%u;", node.word);
+    }
+    lw_emit(program, " }\n");
+    return name;
+}
+
+lw_name lw_emit_reader(lw_program *program, const char *label, lw_node view) {
+    return emit_reader(&(emitter){.program = program, .label = label}, view, false);
+}
+
+static void emit_permuted_write(const emitter *e, lw_node node, const lw_name *parts) {
+    lw_program *program = e->program;
+    const unsigned count_word = lw_child_of(node, 0).word - 1;
+    lw_emit(program, "const lw_i64 at = (lw_i64)%s(env, i, row); if (!lw_is_in_range(env, at, %u)) return; ",
+            parts[1].text, count_word);
+    for (unsigned k = 0; k < e->claims->count; k++) {
+        if (e->claims->list[k].permute_word != node.word) continue;
+        const char *owner = lw_info(e->claims->owner_type)->c_name;
+        lw_emit(program, "LW_GLOBAL %s *owner = (LW_GLOBAL %s *)lw_memory(env, %u) + at; ", owner, owner,
+                e->claims->list[k].owners_word);
+        lw_emit(program, e->is_claiming ? "*owner = (%s)i;" : "if (*owner != (%s)i) return; ", owner);
+    }
+    if (!e->is_claiming) lw_emit(program, "%s(env, at, row, item);", parts[0].text);
+}
+
+static lw_name emit_writer(const emitter *e, lw_node node, bool is_direct) {
+    lw_program *program = e->program;
+    const lw_shape *shape = node.shape;
+    const lw_name type = lw_emit_type(program, shape->type);
+    lw_name parts[LW_MAX_CHILDREN];
+    for (unsigned k = 0; k < shape->child_count; k++)
+        parts[k] = shape->kind == LW_SHAPE_PERMUTE && k == 1
+                       ? emit_reader(e, lw_child_of(node, k), false)
+                       : emit_writer(e, lw_child_of(node, k), is_direct || shape->kind == LW_SHAPE_PERMUTE);
+
+    const lw_name name = lw_new_name(program, "write");
+    lw_emit(program, "LW_DEVICE void %s(" PARAMETERS ", %s item) { ", name.text, type.text);
+    if (shape->kind == LW_SHAPE_PERMUTE) {
+        emit_permuted_write(e, node, parts);
+    } else if (shape->kind == LW_SHAPE_ZIP) {
+        for (unsigned k = 0; k < shape->child_count; k++)
+            lw_emit(program, "%s(env, i, row, item.%s); ", parts[k].text, lw_info(shape->type)->fields[k].name);
+    } else if (lw_is_memory(shape)) {
+        if (is_direct)
+            lw_emit(program, "((LW_GLOBAL %s *)lw_memory(env, %u))[i] = item;", type.text, node.word);
+        else
+            lw_emit(program, "row->stream_%u = item;", node.word);
+    }
+    lw_emit(program, " }\n");
+    return name;
+}
+
+lw_name lw_emit_writer(lw_program *program, const char *label, lw_node view, const lw_claims *claims,
+                       bool is_claiming) {
+    return emit_writer(&(emitter){program, label, claims, is_claiming}, view, false);
+}

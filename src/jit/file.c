@@ -1,0 +1,55 @@
+#include "jit/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_FILE_SIZE = 1 << 28 };
+
+bool lw_read_file(int folder, const char *name, lw_bytes *contents) {
+    const int file = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (file < 0) return false;
+    struct stat status;
+    const bool is_ordinary = fstat(file, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= MAX_FILE_SIZE;
+    const size_t size = is_ordinary ? (size_t)status.st_size : 0;
+    char *data = is_ordinary ? malloc(size + 1) : NULL;
+    const bool is_whole = data && read(file, data, size) == (ssize_t)size;
+    close(file);
+    if (!is_whole) {
+        free(data);
+        return false;
+    }
+    data[size] = 0;
+    *contents = (lw_bytes){data, size};
+    return true;
+}
+
+bool lw_write_all(int file, const void *data, size_t size) {
+    for (size_t done = 0; done < size;) {
+        const ssize_t written = write(file, (const char *)data + done, size - done);
+        if (written < 0 && errno != EINTR) return false;
+        if (written > 0) done += (size_t)written;
+    }
+    return true;
+}
+
+bool lw_write_file(int folder, const char *name, const void *data, size_t size) {
+    uint64_t unique;
+    if (getentropy(&unique, sizeof unique) != 0) return false;
+    char draft[PATH_MAX + 32];
+    snprintf(draft, sizeof draft, "%s.%016" PRIx64 ".tmp", name, unique);
+    const int file = openat(folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file < 0) return false;
+    const bool is_written = lw_write_all(file, data, size);
+    if (close(file) == 0 && is_written && renameat(folder, draft, folder, name) == 0) return true;
+    const int cause = errno;
+    unlinkat(folder, draft, 0);
+    errno = cause;
+    return false;
+}

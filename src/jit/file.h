@@ -1,0 +1,15 @@
+/* Whole files, named from an open folder or AT_FDCWD. On failure errno says why. */
+#ifndef LW_JIT_FILE_H
+#define LW_JIT_FILE_H
+
+#include "backends/backend.h"
+
+/* The contents are followed by a zero byte. Links are not followed. */
+bool lw_read_file(int folder, const char *name, lw_bytes *contents);
+
+/* For the user alone. Readers see the old file or the whole new one. */
+bool lw_write_file(int folder, const char *name, const void *data, size_t size);
+
+bool lw_write_all(int file, const void *data, size_t size);
+
+#endif

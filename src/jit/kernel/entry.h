@@ -1,0 +1,103 @@
+/* How a generated kernel starts and finds its arguments, which are words: see core/shape.h and core/call.h.
+ * Needs LW_ENTRY_NAME, LW_WORD_COUNT and LW_BUFFER_WORDS(X), the words that hold a buffer. */
+#ifndef LW_JIT_KERNEL_ENTRY_H
+#define LW_JIT_KERNEL_ENTRY_H
+
+#include "jit/kernel/dialect.h"
+
+enum { LW_FAULT_WORD, LW_CALL_NAME_WORD, LW_FIRST_PLAN_WORD };
+
+typedef struct {
+    union {
+        lw_u64 bits;
+        LW_GLOBAL char *buffer;
+    } words[LW_WORD_COUNT];
+} lw_arguments;
+
+/* A thread's state. It notes a bad index and reports it last, which keeps branches out of indexed loads. */
+typedef struct {
+    lw_arguments arguments;
+    LW_LOCAL char *shared;
+    lw_bool has_bad_index;
+    lw_i64 bad_index;
+} lw_env;
+
+#define LW_START_ENV_(env, dynamic_shared)            \
+    (env).shared = (LW_LOCAL char *)(dynamic_shared); \
+    (env).has_bad_index = false;                      \
+    (env).bad_index = 0
+
+/* LW_ENTRY(threads) { lw_env env; LW_ENTER(env); ... } */
+#if defined(LW_TARGET_OPENCL)
+typedef struct {
+    lw_u64 bits[LW_WORD_COUNT];
+} lw_bits_;
+#define LW_BUFFER_PARAMETER_(word) LW_GLOBAL char *lw_buffer_##word,
+#define LW_SET_BUFFER_(word) lw_all_->words[word].buffer = lw_buffer_##word;
+#define LW_ENTRY(threads) \
+    LW_KERNEL void LW_ENTRY_NAME(LW_BUFFER_WORDS(LW_BUFFER_PARAMETER_) LW_LOCAL char *lw_shared_, lw_bits_ lw_given_)
+#define LW_ENTER(env)                                                                \
+    lw_arguments *lw_all_ = &(env).arguments;                                        \
+    LW_EACH_ITEM_(LW_WORD_COUNT) lw_all_->words[lw_k_].bits = lw_given_.bits[lw_k_]; \
+    LW_BUFFER_WORDS(LW_SET_BUFFER_)                                                  \
+    LW_START_ENV_(env, lw_shared_)
+#elif defined(LW_TARGET_HOST)
+#define LW_ENTRY(threads) void LW_ENTRY_NAME(const lw_arguments *lw_given_, lw_fiber *lw_self_)
+#define LW_ENTER(env)             \
+    lw_running_ = lw_self_;       \
+    (env).arguments = *lw_given_; \
+    LW_START_ENV_(env, lw_dynamic_shared())
+
+/* The CPU's own kernels are loops over a range of items, with no fibers. */
+#define LW_LOOP_ENTRY(range) __attribute__((flatten)) void LW_ENTRY_NAME(const lw_arguments *lw_given_, lw_range range)
+#define LW_ENTER_LOOP(env)        \
+    (env).arguments = *lw_given_; \
+    LW_START_ENV_(env, 0)
+
+/* Lets the scheduler find the shared variables, which lie beside this one. */
+void *lw_thread_locals(void) { return &lw_running_; }
+#else
+#define LW_ENTRY(threads) LW_KERNEL void LW_MAX_THREADS(threads) LW_ENTRY_NAME(const lw_arguments lw_given_)
+#define LW_ENTER(env)            \
+    (env).arguments = lw_given_; \
+    LW_START_ENV_(env, lw_dynamic_shared())
+#endif
+
+LW_DEVICE lw_u64 lw_word(const lw_env *env, int word) { return env->arguments.words[word].bits; }
+
+LW_DEVICE LW_GLOBAL char *lw_memory(const lw_env *env, int word) {
+    return env->arguments.words[word].buffer + lw_word(env, word + 1);
+}
+
+LW_DEVICE LW_LOCAL char *lw_shared_memory(const lw_env *env, int word) { return env->shared + lw_word(env, word); }
+
+LW_DEVICE void lw_unpack(void *item, lw_u32 size, const lw_env *env, int word) {
+    lw_copy_bytes(item, &env->arguments.words[word], size);
+}
+
+LW_DEVICE lw_bool lw_is_in_range(lw_env *env, lw_i64 index, int count_word) {
+    const lw_bool is_in_range = (lw_u64)index < lw_word(env, count_word);
+    env->has_bad_index |= !is_in_range;
+    env->bad_index = is_in_range ? env->bad_index : index;
+    return is_in_range;
+}
+
+/* A bad index reads item 0, which always exists. */
+LW_DEVICE lw_i64 lw_checked_index(lw_env *env, lw_i64 index, int count_word) {
+    return lw_is_in_range(env, index, count_word) ? index : 0;
+}
+
+/* Fills in the device's lw_fault, unless an earlier call has. */
+LW_DEVICE void lw_report_fault(const lw_env *env) {
+    volatile LW_GLOBAL lw_u64 *fault = (volatile LW_GLOBAL lw_u64 *)env->arguments.words[LW_FAULT_WORD].buffer;
+    if (!env->has_bad_index || fault[0]) return;
+    fault[1] = (lw_u64)env->bad_index;
+    fault[0] = lw_word(env, LW_CALL_NAME_WORD);
+}
+
+/* For generated converters and matchers. */
+#define LW_SAME(item) (item)
+#define LW_INTEGERS_MATCH(a, b) ((a) == (b))
+#define LW_FLOATS_MATCH(a, b) (((a) == (b)) | (((a) != (a)) & ((b) != (b))))
+
+#endif

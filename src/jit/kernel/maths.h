@@ -1,0 +1,123 @@
+/* <math.h> as <tgmath.h> has it, where floats stay floats and anything else is a double; and min, max and abs. */
+#ifndef LW_JIT_KERNEL_MATHS_H
+#define LW_JIT_KERNEL_MATHS_H
+
+#include <lanework/platform.h>
+
+#if defined(LW_TARGET_HOST)
+#include <tgmath.h>
+#undef I
+#undef complex
+#else
+/* A GPU compiler's own overloads are ambiguous for integers and for mixed arguments. */
+#if defined(__cplusplus)
+LW_DEVICE float lw_real_(float x) { return x; }
+template <class T> LW_DEVICE double lw_real_(T x) { return x; }
+#else
+#define lw_real_(x) ((__typeof__(_Generic((x), float : 0.0F, default : 0.0)))(x))
+#endif
+#define LW_AS_REAL_(x, like) ((LW_TYPEOF(like))(x))
+#define LW_TWO_(name, a, b) name(LW_AS_REAL_(a, lw_real_(a) + lw_real_(b)), LW_AS_REAL_(b, lw_real_(a) + lw_real_(b)))
+#define LW_THREE_(name, a, b, c, like) name(LW_AS_REAL_(a, like), LW_AS_REAL_(b, like), LW_AS_REAL_(c, like))
+#define acos(x) acos(lw_real_(x))
+#define acosh(x) acosh(lw_real_(x))
+#define asin(x) asin(lw_real_(x))
+#define asinh(x) asinh(lw_real_(x))
+#define atan(x) atan(lw_real_(x))
+#define atanh(x) atanh(lw_real_(x))
+#define cbrt(x) cbrt(lw_real_(x))
+#define ceil(x) ceil(lw_real_(x))
+#define cos(x) cos(lw_real_(x))
+#define cosh(x) cosh(lw_real_(x))
+#define erf(x) erf(lw_real_(x))
+#define erfc(x) erfc(lw_real_(x))
+#define exp(x) exp(lw_real_(x))
+#define exp2(x) exp2(lw_real_(x))
+#define expm1(x) expm1(lw_real_(x))
+#define fabs(x) fabs(lw_real_(x))
+#define floor(x) floor(lw_real_(x))
+#define ilogb(x) ilogb(lw_real_(x))
+#define lgamma(x) lgamma(lw_real_(x))
+#define log(x) log(lw_real_(x))
+#define log10(x) log10(lw_real_(x))
+#define log1p(x) log1p(lw_real_(x))
+#define log2(x) log2(lw_real_(x))
+#define logb(x) logb(lw_real_(x))
+#define rint(x) rint(lw_real_(x))
+#define round(x) round(lw_real_(x))
+#define sin(x) sin(lw_real_(x))
+#define sinh(x) sinh(lw_real_(x))
+#define sqrt(x) sqrt(lw_real_(x))
+#define tan(x) tan(lw_real_(x))
+#define tanh(x) tanh(lw_real_(x))
+#define tgamma(x) tgamma(lw_real_(x))
+#define trunc(x) trunc(lw_real_(x))
+#define atan2(a, b) LW_TWO_(atan2, a, b)
+#define copysign(a, b) LW_TWO_(copysign, a, b)
+#define fdim(a, b) LW_TWO_(fdim, a, b)
+#define fmax(a, b) LW_TWO_(fmax, a, b)
+#define fmin(a, b) LW_TWO_(fmin, a, b)
+#define fmod(a, b) LW_TWO_(fmod, a, b)
+#define hypot(a, b) LW_TWO_(hypot, a, b)
+#define nextafter(a, b) LW_TWO_(nextafter, a, b)
+#define pow(a, b) LW_TWO_(pow, a, b)
+#define remainder(a, b) LW_TWO_(remainder, a, b)
+#define fma(a, b, c) LW_THREE_(fma, a, b, c, lw_real_(a) + lw_real_(b) + lw_real_(c))
+#define ldexp(x, exponent) ldexp(lw_real_(x), (int)(exponent))
+#define scalbn(x, exponent) ldexp(x, exponent)
+#define nearbyint(x) rint(x)
+#define lrint(x) ((lw_i64)rint(x))
+#define llrint(x) lrint(x)
+#define lround(x) ((lw_i64)round(x))
+#define llround(x) lround(x)
+#endif
+
+/* These take integers too, and give exactly 0 or 1. */
+#undef isnan
+#undef isinf
+#undef isfinite
+#undef signbit
+#if defined(LW_TARGET_HOST)
+#define LW_CLASSIFY_(test, x) (__builtin_##test((x)*1.0F) != 0)
+#else
+#define LW_CLASSIFY_(test, x) (test((x)*1.0F) != 0)
+#endif
+#define isnan(x) LW_CLASSIFY_(isnan, x)
+#define isinf(x) LW_CLASSIFY_(isinf, x)
+#define isfinite(x) LW_CLASSIFY_(isfinite, x)
+#define signbit(x) LW_CLASSIFY_(signbit, x)
+
+/* Mixed integers compare by value, and a NaN wins. */
+#define LW_IS_UNSIGNED_(type) ((type)-1 > 0)
+#define LW_IS_LESS_(a, b) (LW_IS_UNSIGNED_(LW_TYPEOF((a) + (b))) && ((a) < 0) != ((b) < 0) ? (a) < 0 : (a) < (b))
+#define LW_MIN_(a, b) (LW_IS_LESS_(b, a) || (b) != (b) ? (b) : (a))
+#define LW_MAX_(a, b) (LW_IS_LESS_(a, b) || (b) != (b) ? (b) : (a))
+#define LW_ABS_(a, zero) ((a) <= (zero) ? (zero) - (a) : (a))
+
+#if defined(__cplusplus)
+#define LW_BINARY_(name, result) \
+    template <class A, class B> LW_DEVICE auto name(A a, B b)->decltype(a + b) { return result(a, b); }
+LW_BINARY_(lw_min_, LW_MIN_)
+LW_BINARY_(lw_max_, LW_MAX_)
+LW_BINARY_(lw_abs_, LW_ABS_)
+#define min(a, b) lw_min_(a, b)
+#define max(a, b) lw_max_(a, b)
+#define abs(a) lw_abs_(a, 0)
+#else
+/* Each use has its own variables, so that uses can nest. */
+#define LW_BINARY_(result, a, b, n) LW_BINARY_NUMBERED_(result, a, b, n)
+#define LW_BINARY_NUMBERED_(result, a, b, n) \
+    __extension__({                          \
+        const __auto_type lw_a##n = (a);     \
+        const __auto_type lw_b##n = (b);     \
+        result(lw_a##n, lw_b##n);            \
+    })
+#undef min
+#undef max
+#undef abs
+#define min(a, b) LW_BINARY_(LW_MIN_, a, b, __COUNTER__)
+#define max(a, b) LW_BINARY_(LW_MAX_, a, b, __COUNTER__)
+#define abs(a) LW_BINARY_(LW_ABS_, a, 0, __COUNTER__)
+#endif
+
+#endif

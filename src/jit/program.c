@@ -1,0 +1,132 @@
+#include "jit/program.h"
+
+#include "core/text.h"
+#include "jit/diagnostics.h"
+#include "jit/embedded.h"
+#include <stdarg.h>
+#include <stdlib.h>
+
+void lw_emit(lw_program *program, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(program->out, format, arguments);
+    va_end(arguments);
+}
+
+lw_name lw_new_name(lw_program *program, const char *stem) {
+    lw_name name;
+    snprintf(name.text, sizeof name.text, "lw_%s_%u", stem, ++program->name_count);
+    return name;
+}
+
+/* What follows the opening < or " of an #include line, or NULL for any other line. */
+static const char *included_path(const char *line) {
+    line += strspn(line, " \t");
+    if (*line != '#') return NULL;
+    line += 1 + strspn(line + 1, " \t");
+    if (!lw_starts_with_word(line, "include")) return NULL;
+    line += strlen("include");
+    line += strspn(line, " \t");
+    return *line == '<' || *line == '"' ? line + 1 : line;
+}
+
+static bool is_path(const char *text, const char *path) {
+    return lw_starts_with(text, path) && strchr(">\"", text[strlen(path)]);
+}
+
+static const lw_embedded_file *find_embedded(const char *path) {
+    for (const lw_embedded_file *file = lw_embedded_files; file->path; file++)
+        if (is_path(path, file->path)) return file;
+    return NULL;
+}
+
+static size_t line_length(const char *line) { return strcspn(line, "\n"); }
+static const char *next_line(const char *line) { return line + line_length(line) + (line[line_length(line)] != 0); }
+
+static void emit_line(lw_program *program, const char *line) {
+    lw_emit(program, "%.*s\n", (int)line_length(line), line);
+}
+
+static void emit_embedded(lw_program *program, const lw_embedded_file *file) {
+    const uint64_t bit = (uint64_t)1 << (file - lw_embedded_files);
+    if (program->included & bit) return;
+    program->included |= bit;
+    lw_emit(program, "#line 1 \"%s\"\n", file->path);
+    unsigned number = 1;
+    for (const char *line = (const char *)file->text; *line; line = next_line(line), number++) {
+        const lw_embedded_file *inner = included_path(line) ? find_embedded(included_path(line)) : NULL;
+        if (inner) emit_embedded(program, inner);
+        if (inner)
+            lw_emit(program, "#line %u \"%s\"\n", number + 1, file->path);
+        else
+            emit_line(program, line);
+    }
+}
+
+static void emit_generated_mark(lw_program *program) { lw_emit(program, "#line 1 \"generated\"\n"); }
+
+void lw_emit_file(lw_program *program, const char *path) {
+    emit_embedded(program, find_embedded(path));
+    emit_generated_mark(program);
+}
+
+static void emit_user_mark(lw_program *program) {
+    lw_emit(program, "#line 1 \"" LW_USER_FILE "%u\"\n", program->text_count - 1);
+}
+
+void lw_begin_user_text(lw_program *program, const char *label, const char *code) {
+    program->texts[program->text_count++] = (lw_user_text){label, code};
+    emit_user_mark(program);
+}
+
+void lw_end_user_text(lw_program *program) { emit_generated_mark(program); }
+
+/* Any other header could change without the cache noticing, and NVRTC would not find it. */
+static bool is_provided(const char *path) {
+    static const char *const standard[] = {"math.h", "stdint.h", "stdbool.h", "stddef.h", "float.h", "limits.h"};
+    for (size_t k = 0; k < sizeof standard / sizeof *standard; k++)
+        if (is_path(path, standard[k])) return true;
+    return lw_starts_with(path, "lanework/") && find_embedded(path);
+}
+
+void lw_emit_user_text(lw_program *program) {
+    const lw_user_text *text = &program->texts[program->text_count - 1];
+    if (program->status == LW_OK) program->status = lw_check_brackets(text);
+    const char *byte_order_mark = "\xEF\xBB\xBF";
+    const char *line = text->code + (lw_starts_with(text->code, byte_order_mark) ? strlen(byte_order_mark) : 0);
+    lw_emit(program, "\n");
+    emit_user_mark(program);
+    for (; *line; line = next_line(line)) {
+        if (!included_path(line))
+            emit_line(program, line);
+        else if (is_provided(included_path(line)))
+            lw_emit(program, "\n");
+        else
+            lw_emit(program, "#error only the headers of Lanework and for numbers can be included; paste others in\n");
+    }
+    /* The blank line ends a trailing backslash. */
+    lw_emit(program, "\n");
+}
+
+lw_status lw_program_begin(lw_program *program, const lw_call *call, const char *entry) {
+    *program = (lw_program){0};
+    program->out = open_memstream(&program->source, &program->size);
+    if (!program->out) return lw_out_of_memory();
+    snprintf(program->entry.text, sizeof program->entry.text, "%s", entry);
+    lw_emit(program, "#define LW_ENTRY_NAME %s\n#define LW_WORD_COUNT %u\n", entry, call->word_count);
+    lw_emit(program, "#define LW_BUFFER_WORDS(X) X(%d)", LW_FAULT_WORD);
+    for (unsigned k = 0; k < call->region_count; k++) lw_emit(program, " X(%u)", call->regions[k].node.word);
+    lw_emit(program, "\n");
+    lw_emit_file(program, "jit/kernel/entry.h");
+    return LW_OK;
+}
+
+lw_status lw_program_end(lw_program *program) {
+    return fflush(program->out) || ferror(program->out) ? lw_out_of_memory() : program->status;
+}
+
+void lw_program_free(lw_program *program) {
+    fclose(program->out);
+    free(program->source);
+    lw_table_clear(&program->declared_types, NULL, NULL);
+}

@@ -1,0 +1,54 @@
+/* The source of one kernel while it is being put together. */
+#ifndef LW_JIT_PROGRAM_H
+#define LW_JIT_PROGRAM_H
+
+#include "core/call.h"
+#include <stdio.h>
+
+/* The name of something generated. */
+typedef struct {
+    char text[96];
+} lw_name;
+
+/* Text that a user wrote, which errors are reported against. Both strings outlive the program. */
+typedef struct {
+    const char *label, *code;
+} lw_user_text;
+
+enum { LW_MAX_USER_TEXTS = 6 * LW_TERM_WORDS };
+
+typedef struct {
+    FILE *out;
+    char *source;
+    size_t size;
+    lw_status status; /* the first failure */
+    lw_name entry;
+    uint64_t included;       /* a bit for each embedded file */
+    lw_table declared_types; /* lw_type to its number in this program */
+    unsigned name_count, text_count;
+    lw_user_text texts[LW_MAX_USER_TEXTS];
+} lw_program;
+
+/* Starts with device.h, the environment of functions, and the arguments of `call`. */
+lw_status lw_program_begin(lw_program *program, const lw_call *call, const char *entry);
+/* Completes `source` and `size`. */
+lw_status lw_program_end(lw_program *program);
+void lw_program_free(lw_program *program);
+
+void lw_emit(lw_program *program, const char *format, ...) LW_PRINTF(2);
+/* An embedded file and what it includes, each once. */
+void lw_emit_file(lw_program *program, const char *path);
+
+/* What is emitted between these two calls counts as part of `code` in error messages. */
+void lw_begin_user_text(lw_program *program, const char *label, const char *code);
+void lw_end_user_text(lw_program *program);
+/* The code itself, in between. */
+void lw_emit_user_text(lw_program *program);
+
+/* lw_STEM_N. Numbers follow the order of use, so that a call generates the same source in every process. */
+lw_name lw_new_name(lw_program *program, const char *stem);
+
+/* The file that the compiler is told user text N is in. */
+#define LW_USER_FILE "lw_text_"
+
+#endif
