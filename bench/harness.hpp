@@ -1,0 +1,125 @@
+// Times Lanework and its peers on the same data in one run, and checks that they agree. Built by nvcc it uses the GPU;
+// built as C++ it uses the CPU and Thrust's OpenMP back end.
+#pragma once
+
+#include "report.hpp"
+
+#include <cstring>
+#include <omp.h>
+#include <thrust/equal.h>
+#include <thrust/execution_policy.h>
+#include <thrust/tabulate.h>
+
+#if defined(__CUDACC__)
+#include "cuda_timer.cuh"
+#define BOTH __host__ __device__
+#else
+#define BOTH
+#endif
+
+BOTH inline uint64_t scramble(uint64_t i) {
+    for (int round = 0; round < 3; round++) i = (i ^ i >> 29) * 0xD1342543DE82EF95U + 1;
+    return i >> 16;
+}
+
+struct contender {
+    std::string name;
+    std::function<void()> run;
+};
+
+class harness : public report {
+  public:
+    lw_context *ctx = nullptr;
+    size_t large; // bytes of items in a large row
+
+#if defined(__CUDACC__)
+    static constexpr const char *device = "cuda", *copier = "cudaMemcpy";
+    cudaStream_t stream() const { return static_cast<cudaStream_t>(lw_stream(ctx)); }
+    auto policy() const { return thrust::cuda::par_nosync.on(stream()); }
+    void copy(void *to, const void *from, size_t size) const {
+        must(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream()));
+    }
+    double time(const std::function<void()> &work, size_t items) const {
+        return items < 1 << 22 ? call_and_wait_us(stream(), work) : device_us(stream(), work);
+    }
+#else
+    static constexpr const char *device = "cpu", *copier = "parallel memcpy";
+    static auto policy() { return thrust::device; }
+    static void copy(void *to, const void *from, size_t size) {
+#pragma omp parallel
+        {
+            const size_t share = size / omp_get_num_threads() / 64 * 64 + 64,
+                         at = std::min(size, share * omp_get_thread_num());
+            std::memcpy(static_cast<char *>(to) + at, static_cast<const char *>(from) + at, std::min(share, size - at));
+        }
+    }
+    static double time(const std::function<void()> &work, size_t items) {
+        std::vector<double> times(items < 1 << 22 ? 202 : 12);
+        for (double &us : times) us = wall_us(work);
+        return median(times);
+    }
+#endif
+
+    harness(int argc, char **argv, size_t large_bytes) : report(argc, argv), large(large_bytes) {
+        must(lw_open(device, &ctx));
+        for (char *&buffer : buffers) {
+            lw_array array;
+            must(lw_alloc(ctx, LW_U8, large + 4096, &array));
+            buffer = static_cast<char *>(lw_data(array));
+            fill(reinterpret_cast<uint64_t *>(buffer), large / 8, random_words());
+        }
+        const double us = time([&] { copy(buffers[1], buffers[0], large); }, large);
+        copy_bytes_per_us = 2.0 * large / us;
+        std::fprintf(stderr, "%s; Thrust %d.%d; %s moves %.0f GB/s\n", lw_device_of(ctx)->description,
+                     THRUST_MAJOR_VERSION, THRUST_MINOR_VERSION, copier, copy_bytes_per_us / 1e3);
+    }
+    harness(const harness &) = delete;
+    harness &operator=(const harness &) = delete;
+    ~harness() { lw_close(ctx); }
+
+    // Buffers 0 to 2 are the rows' to use.
+    template <class T> T *at(int buffer, size_t byte = 0) const {
+        return reinterpret_cast<T *>(buffers[buffer] + byte);
+    }
+
+    template <class T, class Make> void fill(T *items, size_t count, Make make) const {
+        thrust::tabulate(policy(), items, items + count, make);
+    }
+
+    // `prepare` sets the inputs. Every contender must leave the same bytes in `output`. The fastest peer is reported.
+    void compare(const row &r, const std::function<void()> &prepare, void *output, size_t size,
+                 const std::function<lw_status()> &lanework, const std::vector<contender> &peers) {
+        if (!wants(r)) return;
+        const auto start = [&] {
+            fill(static_cast<uint8_t *>(output), size, random_words());
+            prepare();
+        };
+        start();
+        must(lanework());
+        copy(buffers[3], output, size);
+        const double lanework_us = time([&] { must(lanework()); }, r.items);
+
+        std::string fastest;
+        double fastest_us = 0;
+        for (const contender &peer : peers) {
+            start();
+            peer.run();
+            if (!thrust::equal(policy(), buffers[3], buffers[3] + size, static_cast<char *>(output)))
+                stop(label(r) + ": Lanework and " + peer.name + " disagree");
+            const double us = time(peer.run, r.items);
+            if (fastest.empty() || us < fastest_us) fastest = peer.name, fastest_us = us;
+        }
+        must(lw_wait(ctx));
+        add(r, lanework_us, fastest, fastest_us);
+    }
+
+    struct random_words {
+        BOTH uint64_t operator()(size_t i) const { return scramble(i) * 0x9E3779B97F4A7C15U >> 7; }
+    };
+
+  private:
+    char *buffers[4] = {};
+};
+
+void replace_rows(harness &h);
+void other_rows(harness &h);

@@ -1,0 +1,133 @@
+/* The disk cache and the C compiler. Each test has a cache of its own, in a folder with an awkward name. */
+#include "support.h"
+#include <dirent.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char root[64], cache[128];
+
+static int make_root(__attribute__((unused)) void **state) {
+    snprintf(root, sizeof root, "/tmp/lanework 'a\" $(b) XXXXXX");
+    if (!mkdtemp(root)) return -1;
+    snprintf(cache, sizeof cache, "%s/lanework", root);
+    return setenv("XDG_CACHE_HOME", root, 1) || setenv("TMPDIR", root, 1);
+}
+
+static int remove_one(const char *path, __attribute__((unused)) const struct stat *status,
+                      __attribute__((unused)) int kind, __attribute__((unused)) struct FTW *walk) {
+    return remove(path);
+}
+
+static int remove_root(__attribute__((unused)) void **state) { return nftw(root, remove_one, 8, FTW_DEPTH | FTW_PHYS); }
+
+typedef struct {
+    int count;
+    char path[PATH_MAX]; /* of any one entry */
+    struct stat status;
+} listing;
+
+static listing list(const char *path) {
+    listing found = {0};
+    DIR *folder = opendir(path);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        if (entry->d_name[0] == '.') continue;
+        found.count++;
+        snprintf(found.path, sizeof found.path, "%s/%s", path, entry->d_name);
+        assert_int_equal(stat(found.path, &found.status), 0);
+    }
+    if (folder) closedir(folder);
+    return found;
+}
+
+/* In a new context, which has nothing in memory. */
+static int apply_on(const char *device, const char *code, int k) {
+    lw_context *fresh;
+    int value = 4;
+    OK(lw_open(device, &fresh));
+    OK(lw_transform(fresh, LW_HOST(&value, 1), LW_HOST(&value, 1), LW_FN(code, k)));
+    OK(lw_close(fresh));
+    return value;
+}
+
+static int apply(const char *code, int k) { return apply_on(NULL, code, k); }
+
+TEST(a_kernel_is_compiled_once_for_all_captured_values) {
+    assert_int_equal(apply("x + k", 1), 5);
+    const listing first = list(cache);
+    assert_int_equal(apply("x + k", 2), 6);
+    assert_true(first.count == 1 && list(cache).count == 1 && list(cache).status.st_ino == first.status.st_ino);
+    assert_int_equal(first.status.st_mode & 0777, 0600);
+    assert_int_equal(list(root).count, 1);
+    assert_int_equal(list(root).status.st_mode & 0777, 0700);
+}
+
+TEST(other_text_or_devices_or_options_get_their_own_entry) {
+    assert_int_equal(apply("x + k", 1), 5);
+    assert_int_equal(apply("10 * x", 1), 40);
+    assert_int_equal(apply_on("sim", "LW_WARP_SIZE", 0), 32);
+    assert_int_equal(apply_on("sim:64", "LW_WARP_SIZE", 0), 64);
+    char *flags = getenv("LANEWORK_CFLAGS") ? strdup(getenv("LANEWORK_CFLAGS")) : NULL;
+    for (int k = 0; k < 2; k++) {
+        setenv("LANEWORK_CFLAGS", k ? "-DCHOICE=8" : " -w  -DCHOICE=7 ", 1);
+        assert_int_equal(apply_on("cpu", "CHOICE", 0), 7 + k);
+    }
+    setenv("LANEWORK_CFLAGS", flags ? flags : "", 1);
+    free(flags);
+    assert_int_equal(list(cache).count, 6);
+}
+
+TEST(an_upgraded_compiler_is_noticed) {
+    char script[PATH_MAX];
+    snprintf(script, sizeof script, "%s/my cc", root);
+    setenv("LANEWORK_CC", script, 1);
+    for (int release = 1; release <= 2; release++) {
+        FILE *file = fopen(script, "w");
+        fprintf(file, "#!/bin/sh\nexec cc -DRELEASE=%d \"$@\"\n", release);
+        fclose(file);
+        chmod(script, 0700);
+        assert_int_equal(apply_on("cpu", "RELEASE", 0), release);
+    }
+    lw_context *none;
+    setenv("LANEWORK_CC", "cc; true", 1);
+    FAILS(lw_open("cpu", &none), LW_ERROR_UNAVAILABLE, "cannot start the C compiler 'cc; true'");
+    setenv("LANEWORK_CC", "false", 1);
+    FAILS(lw_open("sim", &none), LW_ERROR_UNAVAILABLE, "install gcc or clang");
+    unsetenv("LANEWORK_CC");
+}
+
+TEST(damaged_or_swapped_entries_are_replaced) {
+    assert_int_equal(apply("x - k", 1), 3);
+    char other[PATH_MAX];
+    snprintf(other, sizeof other, "%s/other", root);
+    assert_int_equal(rename(list(cache).path, other), 0);
+    assert_int_equal(apply("x + k", 1), 5);
+    for (int damage = 0; damage < 4; damage++) {
+        const listing entry = list(cache);
+        const int file = open(entry.path, O_WRONLY);
+        if (damage == 0) assert_int_equal(pwrite(file, "junk", 4, entry.status.st_size / 2), 4);
+        if (damage == 1 || damage == 2)
+            assert_int_equal(ftruncate(file, damage == 1 ? entry.status.st_size / 2 : 0), 0);
+        if (damage == 3) assert_int_equal(rename(other, entry.path), 0);
+        const ino_t damaged = list(cache).status.st_ino;
+        assert_int_equal(apply("x + k", 1), 5);
+        assert_int_not_equal(list(cache).status.st_ino, damaged);
+        close(file);
+    }
+}
+
+TEST(a_folder_that_others_can_write_to_is_not_used) {
+    assert_int_equal(mkdir(cache, 0700) || chmod(cache, 0777), 0);
+    assert_int_equal(apply("x + k", 1), 5);
+    assert_int_equal(list(cache).count, 0);
+    setenv("XDG_CACHE_HOME", "/dev/null/nowhere", 1);
+    assert_int_equal(apply("x + k", 1), 5);
+}
+
+#define IN_OWN_CACHE(name) cmocka_unit_test_setup_teardown(name, make_root, remove_root)
+SUITE(IN_OWN_CACHE(a_kernel_is_compiled_once_for_all_captured_values),
+      IN_OWN_CACHE(other_text_or_devices_or_options_get_their_own_entry), IN_OWN_CACHE(an_upgraded_compiler_is_noticed),
+      IN_OWN_CACHE(damaged_or_swapped_entries_are_replaced),
+      IN_OWN_CACHE(a_folder_that_others_can_write_to_is_not_used))

@@ -1,0 +1,137 @@
+/* Devices, arrays' lifetimes, threads and fork. */
+#include "support.h"
+#include <dirent.h>
+#include <pthread.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static int64_t sum_below(lw_context *on, uint64_t count) {
+    int64_t total = 0;
+    return lw_for_each(on, count, LW_FN("lw_atomic_add(sum, i)", LW_AS(sum, LW_HOST(&total, 1)))) == LW_OK ? total : -1;
+}
+
+static int thread_count(void) {
+    DIR *tasks = opendir("/proc/self/task");
+    int count = 0;
+    for (const struct dirent *entry; (entry = readdir(tasks));) count += entry->d_name[0] != '.';
+    closedir(tasks);
+    return count;
+}
+
+/* First, before anything has started OpenMP's threads. */
+TEST(small_arrays_stay_on_one_thread) {
+    if (!runs_on("cpu")) skip();
+    static float data[1 << 20];
+    const int before = thread_count();
+    OK(lw_replace_if(ctx, LW_HOST(data, 10000), LW_FN("x < 1"), LW_VALUE(2)));
+    assert_int_equal(thread_count(), before);
+    OK(lw_replace_if(ctx, ALL(data), LW_FN("x < 1"), LW_VALUE(2)));
+    assert_int_equal(thread_count() - before + 1, strtol(lw_device_of(ctx)->description, NULL, 10));
+}
+
+TEST(a_named_device_is_never_swapped_for_another) {
+    const char *const names[] = {"gpu", "", "cuda:99", "cuda:-1", "cuda:0x", "sim:48", "cpu:1", "simulator", "sim:"};
+    for (size_t k = 0; k < LENGTH(names); k++) {
+        lw_context *other = ctx;
+        FAILS(lw_open(names[k], &other), LW_ERROR_UNAVAILABLE, names[k]);
+        assert_null(other);
+    }
+    REFUSED(lw_open("cpu", NULL), "ctx is NULL");
+    OK(lw_close(NULL));
+}
+
+TEST(listed_devices_open_or_say_why_not) {
+    lw_device_info devices[32];
+    const size_t count = lw_list_devices(devices, LENGTH(devices));
+    assert_in_range(count, 4, LENGTH(devices));
+    for (size_t k = 0; k < count; k++) {
+        lw_context *other;
+        FAILS(lw_open(devices[k].name, &other), devices[k].is_available ? LW_OK : LW_ERROR_UNAVAILABLE,
+              devices[k].is_available ? "" : devices[k].description);
+        OK(lw_close(other));
+    }
+    assert_string_equal(devices[count - 1].name, "sim:64");
+    assert_int_equal(devices[count - 1].warp_size, 64);
+}
+
+TEST(arrays_know_their_type_count_and_place) {
+    lw_array array;
+    OK(lw_alloc(ctx, LW_F64, 10, &array));
+    const lw_array part = lw_slice(array, 3, 4);
+    assert_true(lw_type_of(part) == LW_F64 && lw_count(part) == 4);
+    assert_ptr_equal(lw_data(part), (double *)lw_data(array) + 3);
+    assert_null(lw_data(lw_indices(3)));
+    REFUSED(lw_free(ctx, part), "it is a slice");
+    REFUSED(lw_free(ctx, lw_indices(3)), "did not come from lw_alloc");
+    OK(lw_free(ctx, array));
+    OK(lw_free(ctx, (lw_array){0}));
+}
+
+TEST(stale_and_foreign_arrays_are_refused) {
+    lw_array freed, successor, foreign;
+    OK(lw_alloc(ctx, LW_I32, 4, &freed));
+    OK(lw_free(ctx, freed));
+    OK(lw_alloc(ctx, LW_I32, 4, &successor));
+    REFUSED(lw_fill(ctx, freed, LW_VALUE(0)), "output: it was freed");
+    REFUSED(lw_free(ctx, freed), "it was freed");
+    assert_null(lw_data(freed));
+
+    lw_context *other;
+    OK(lw_open(runs_on("cpu") ? "sim" : "cpu", &other));
+    OK(lw_alloc(other, LW_I32, 4, &foreign));
+    REFUSED(lw_copy(ctx, foreign, successor), "input: it is on");
+    REFUSED(lw_free(ctx, foreign), "another context");
+    OK(lw_close(other));
+    REFUSED(lw_copy(ctx, foreign, successor), "its context was closed");
+    OK(lw_free(ctx, successor));
+
+    int on_host[4] = {0};
+    if (runs_on("cuda")) REFUSED(lw_fill(ctx, lw_wrap(LW_I32, on_host, 4), LW_VALUE(1)), "use LW_HOST");
+}
+
+TEST(running_out_of_memory_leaves_the_context_usable) {
+    lw_array array;
+    FAILS(lw_alloc(ctx, LW_F64, (uint64_t)1 << 62, &array), LW_ERROR_MEMORY, "do not fit");
+    FAILS(lw_alloc(ctx, LW_U8, (uint64_t)1 << 50, &array), LW_ERROR_MEMORY, "no room");
+    assert_int_equal(sum_below(ctx, 101), 5050);
+}
+
+static void *work_alone(void *total) {
+    lw_context *own;
+    if (lw_open(NULL, &own) != LW_OK) return NULL;
+    for (uint64_t count = 0; count < 200; count++) *(int64_t *)total += sum_below(own, count);
+    lw_fill(own, lw_indices(1), LW_VALUE(0));
+    lw_close(own);
+    return NULL;
+}
+
+TEST(contexts_on_threads_are_independent) {
+    pthread_t threads[4];
+    int64_t totals[LENGTH(threads)] = {0};
+    REFUSED(lw_wait(NULL), "ctx is NULL");
+    for (size_t k = 0; k < LENGTH(threads); k++)
+        assert_int_equal(pthread_create(&threads[k], NULL, work_alone, &totals[k]), 0);
+    for (size_t k = 0; k < LENGTH(threads); k++) pthread_join(threads[k], NULL);
+    for (size_t k = 0; k < LENGTH(threads); k++) assert_int_equal(totals[k], 200 * 199 * 198 / 6);
+    assert_string_equal(lw_last_error(), "lw_wait: ctx is NULL");
+}
+
+TEST(a_forked_child_works_or_is_told_why_not) {
+    const int64_t count = 100000, expected = count * (count - 1) / 2;
+    assert_int_equal(sum_below(ctx, count), expected);
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        const int64_t total = sum_below(ctx, count);
+        _exit(runs_on("cuda") ? !(total == -1 && strstr(lw_last_error(), "fork")) : total != expected);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    assert_int_equal(status, 0);
+    assert_int_equal(sum_below(ctx, count), expected);
+}
+
+SUITE(T(small_arrays_stay_on_one_thread), T(a_named_device_is_never_swapped_for_another),
+      T(listed_devices_open_or_say_why_not), T(arrays_know_their_type_count_and_place),
+      T(stale_and_foreign_arrays_are_refused), T(running_out_of_memory_leaves_the_context_usable),
+      T(contexts_on_threads_are_independent), T(a_forked_child_works_or_is_told_why_not))

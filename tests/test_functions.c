@@ -1,0 +1,126 @@
+/* The text of functions: what it can say, what it captures, and how its mistakes are reported. */
+#include "support.h"
+#include <float.h>
+
+LW_STRUCT(matrix, double at[4][4];);
+
+TEST(maths_is_the_same_everywhere) {
+    const struct {
+        const char *code;
+        double value;
+    } cases[] = {{"sqrt(2.0f)", sqrtf(2)},
+                 {"sqrt(n)", 2},
+                 {"round(pow(2.0f, n)) + sizeof(pow(2.0f, n)) + sizeof(pow(2.0f, 1.0f))", 28},
+                 {"fmax(1.5f, 2.5)", 2.5},
+                 {"fmin(n, 2.5f)", 2.5},
+                 {"floor(n)", 4},
+                 {"fabs(-n)", 4},
+                 {"fma(n, 2.0, 1.0f)", 9},
+                 {"fmod(7, 2.5)", 2},
+                 {"hypot(3, n)", 5},
+                 {"atan2(0, n)", 0},
+                 {"copysign(n, -1.0f)", -4},
+                 {"exp(0) + log(1) + cos(0)", 2},
+                 {"ldexp(1.5f, n)", 24},
+                 {"lround(2.5)", 3},
+                 {"round(M_PI)", 3},
+                 {"abs(-2.5)", 2.5},
+                 {"abs(-5000000000L)", 5e9},
+                 {"1 / abs(-0.0)", INFINITY},
+                 {"min(n, 2.5)", 2.5},
+                 {"max(min(n, 9), max(1, 2))", 4},
+                 {"max(5U, -1)", 5},
+                 {"(int)min(5U, -1)", -1},
+                 {"isnan(min(NAN, 1)) + isnan(max(1, NAN))", 2},
+                 {"isinf(-INFINITY) + isfinite(1.0) + signbit(-0.0f)", 3},
+                 {"isnan(n) + isinf(n) + 2 * isfinite(n)", 2},
+                 {"(uint8_t)300 + (lw_i8)200", -12},
+                 {"INT_MAX + 1.0 + INT64_MAX % 2", 0x1p31 + 1},
+                 {"FLT_MAX", FLT_MAX},
+                 {"DBL_EPSILON", DBL_EPSILON},
+                 {"sizeof(size_t) + (bool)n + true", 10}};
+    char code[4096] = "";
+    for (size_t k = 0; k < LENGTH(cases); k++)
+        snprintf(code + strlen(code), sizeof code - strlen(code), "i == %zu ? (double)(%s) :\n%s", k, cases[k].code,
+                 k + 1 < LENGTH(cases) ? "" : "0");
+    double got[LENGTH(cases)];
+    OK(lw_transform(ctx, lw_indices(LENGTH(cases)), ALL(got), LW_FN(code, LW_AS(n, 4))));
+    for (size_t k = 0; k < LENGTH(cases); k++)
+        if (got[k] != cases[k].value) fail_msg("%s is %g", cases[k].code, got[k]);
+}
+
+TEST(bodies_loop_and_change_their_copies) {
+    const int starts[] = {1, 6, 27};
+    int steps[3];
+    const char *collatz =
+        "// steps to reach one\n{ lw_result n = 0; for (; x != 1; n++) x = x % 2 ? 3 * x + 1 : x / 2; return n; } // '";
+    OK(lw_transform(ctx, ALL(starts), ALL(steps), LW_FN(collatz)));
+    HOLDS(steps, int, 0, 8, 111);
+}
+
+TEST(captures_are_taken_when_the_macro_runs) {
+    matrix m = {{{0}}};
+    for (int k = 0; k < 16; k++) m.at[k / 4][k % 4] = k;
+    const uint8_t table[] = {9, 8, 7, 6, 5};
+    const lw_f16 half = {0x3800};
+    const bool yes = true;
+    int8_t small = -3;
+    const lw_function f =
+        LW_FN("m.at[x][1] + tail[x] * half + small * yes + pair._1", LW_TYPED(LW_TYPE(matrix), m),
+              LW_AS(tail, lw_slice(ALL(table), 1, 4)), LW_AS(half, half), small, yes, LW_AS(pair, LW_ITEM(0, 100L)));
+    small = 0;
+    m.at[0][1] = small;
+    double out[4];
+    OK(lw_transform(ctx, lw_indices(4), ALL(out), f));
+    HOLDS(out, double, 102, 105.5, 109, 112.5);
+}
+
+TEST(bad_captures_are_refused) {
+    int data[] = {1}, x = 1, b = 2, n = 3;
+    const lw_array all = ALL(data);
+    const matrix m = {{{0}}};
+    REFUSED(lw_transform(ctx, all, all, LW_FN("x", x)), "function: the capture x would hide");
+    REFUSED(lw_transform(ctx, all, all, LW_FN("b", b)), "the capture b would hide");
+    REFUSED(lw_transform(ctx, all, all, LW_FN("n", n + 1)), "'n + 1' is no plain name; use LW_AS");
+    REFUSED(lw_transform(ctx, all, all, LW_FN("n", n, n)), "n is captured twice");
+    REFUSED(lw_transform(ctx, all, all, LW_FN("v[0]", LW_AS(v, lw_indices(1)))), "the capture v is a view");
+    REFUSED(lw_transform(ctx, all, all,
+                         LW_FN("0", n, LW_TYPED(LW_TYPE(matrix), m), LW_AS(k, LW_TYPED(LW_TYPE(matrix), m)))),
+            "limit of 256 bytes");
+    REFUSED(lw_transform(ctx, all, all, LW_FN(" ")), "no code");
+    REFUSED(lw_transform(ctx, all, all, (lw_function){0}), "function: it was never set");
+    static char long_code[70000];
+    memset(long_code, '1', sizeof long_code - 1);
+    REFUSED(lw_transform(ctx, all, all, LW_FN(long_code)), "limit of 65536 bytes");
+    HOLDS(data, int, 1);
+}
+
+TEST(mistakes_are_reported_against_the_text) {
+    const struct {
+        const char *code, *where, *what;
+    } cases[] = {{"x > treshold", "lw_replace_if: predicate, line 1", "treshold"},
+                 {"{\n  int y = x;\n  return y + z;\n}", "predicate, line 3", "return y + z;"},
+                 {"max(x, typo)", "predicate, line 1", "typo"},
+                 {"undeclared(x)", "predicate, line 1", "undeclared"},
+                 {"x >", "predicate, line 1", "x >"},
+                 {"{ if (x) return 1; }", "predicate, line 1", "if (x)"},
+                 {"{ other[0] = 1; return 0; }", "predicate, line 1", "other[0]"},
+                 {"(x > 1", "predicate, line 1", "'(' is never closed"},
+                 {"x) || (1", "predicate, line 1", "')' closes nothing"},
+                 {"x /* 1", "predicate, line 1", "comment"},
+                 {"env", "predicate, line 1", "env"}};
+    int data[] = {1, 2}, spare[1] = {0};
+    for (size_t k = 0; k < LENGTH(cases); k++) {
+        FAILS(lw_replace_if(ctx, ALL(data), LW_FN(cases[k].code, LW_AS(other, ALL(spare))), LW_VALUE(0)),
+              LW_ERROR_COMPILE, cases[k].where);
+        if (!strstr(lw_last_error(), cases[k].what) || strstr(lw_last_error(), "generated"))
+            fail_msg("%s", lw_last_error());
+    }
+    FAILS(lw_copy(ctx, LW_MAP(LW_I32, lw_indices(0), LW_FN("y")), LW_HOST(data, 0)), LW_ERROR_COMPILE, "input, line 1");
+    const int constants[] = {1};
+    FAILS(lw_for_each(ctx, 1, LW_FN("c[0] = 2", LW_AS(c, ALL(constants)))), LW_ERROR_COMPILE, "function, line 1");
+    HOLDS(data, int, 1, 2);
+}
+
+SUITE(T(maths_is_the_same_everywhere), T(bodies_loop_and_change_their_copies),
+      T(captures_are_taken_when_the_macro_runs), T(bad_captures_are_refused), T(mistakes_are_reported_against_the_text))
