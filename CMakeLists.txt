@@ -48,6 +48,10 @@ lanework_embed("${PROJECT_BINARY_DIR}/embedded.c" ${kernels}
 add_library(lanework_objects OBJECT ${sources} "${PROJECT_BINARY_DIR}/embedded.c")
 set_target_properties(lanework_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_compile_options(lanework_objects PRIVATE -Wpedantic -Wno-overlength-strings -Wconversion)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  # Views are copied by value, and GCC's inline `rep movs` for that is a third of a small call's time.
+  target_compile_options(lanework_objects PRIVATE -mstringop-strategy=libcall)
+endif()
 target_include_directories(lanework_objects PRIVATE src)
 target_include_directories(lanework_objects SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
 target_link_libraries(lanework_objects PRIVATE lanework_device OpenMP::OpenMP_C)

@@ -127,7 +127,9 @@ template <class T> void compare(const report &out, const row &r, int threads, ke
     thrust::device_vector<T> results[2] = {thrust::device_vector<T>(blocks * threads, 1),
                                            thrust::device_vector<T>(blocks * threads, 2)};
     const auto time = [&](kernel<T> run, thrust::device_vector<T> &result) {
-        return device_us(nullptr, [&] { run<<<blocks, threads>>>(result.data().get(), table.data().get()); });
+        const auto launch = [&] { run<<<blocks, threads>>>(result.data().get(), table.data().get()); };
+        // A profiler needs one launch.
+        return std::getenv("LANEWORK_BENCH_ONCE") ? wall_us(launch) : device_us(nullptr, launch);
     };
     const double lanework_us = time(ours, results[0]), cub_us = time(theirs, results[1]);
     if (results[0] != results[1]) stop(report::label(r) + ": Lanework and CUB disagree");

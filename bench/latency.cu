@@ -68,6 +68,12 @@ void first_call_rows(const report &out, const char *device) {
             const std::string layout = std::string(device) + " " + way;
             out.add({"first replace_if", name, layout, count, 0},
                     wall_us([&] { s.replace_if(), must(lw_wait(s.ctx)); }), "", 0);
+            lw_array wide;
+            must(lw_alloc(s.ctx, LW_F64, count, &wide));
+            out.add({"first transform to f64", name, layout, count, 0}, wall_us([&] {
+                        must(lw_transform(s.ctx, s.data, wide, LW_FN("sqrt(x) + i"))), must(lw_wait(s.ctx));
+                    }),
+                    "", 0);
             out.add({"first replace_copy", name, layout, count, 0},
                     wall_us([&] { s.replace_copy(output), must(lw_wait(s.ctx)); }), "", 0);
         }

@@ -138,6 +138,35 @@ void stencil_rows(harness &h) {
             {{"Thrust", [&] { thrust::replace_if(h.policy(), data, data + n, marks, is_zero(), 1.5F); }}});
 }
 
+// Pageable host memory, which both sides copy to the GPU and back.
+void host_rows(harness &h) {
+#if defined(__CUDACC__)
+    for (const size_t n : {h.large / 1024, h.large / 64, h.large}) {
+        const row r{"replace in host memory", "u8", "pageable", n, 0};
+        if (!h.wants(r)) continue;
+        std::vector<uint8_t> ours(n);
+        for (size_t i = 0; i < n; i++) ours[i] = uint8_t(scramble(i));
+        std::vector<uint8_t> theirs = ours;
+        uint8_t *staged = h.at<uint8_t>(0);
+        std::vector<double> times[2];
+        for (int run = 0; run < 7; run++) {
+            times[0].push_back(
+                wall_us([&] { must(lw_replace(h.ctx, LW_HOST(ours.data(), n), LW_VALUE(run), LW_VALUE(run + 1))); }));
+            times[1].push_back(wall_us([&] {
+                h.copy(staged, theirs.data(), n);
+                thrust::replace(h.policy(), staged, staged + n, uint8_t(run), uint8_t(run + 1));
+                h.copy(theirs.data(), staged, n);
+                must(lw_wait(h.ctx));
+            }));
+        }
+        if (ours != theirs) stop(report::label(r) + ": Lanework and Thrust disagree");
+        h.add(r, median(times[0]), "Thrust", median(times[1]));
+    }
+#else
+    (void)h;
+#endif
+}
+
 template <class T> void indexed_rows(harness &h, const char *name, lw_type type, size_t n) {
     int32_t *indices = h.at<int32_t>(2);
     T *in = h.at<T>(0), *out = h.at<T>(1);
@@ -177,6 +206,7 @@ void other_rows(harness &h) {
     generator_rows<uint32_t>(h, "u32");
     zip_rows(h);
     stencil_rows(h);
+    host_rows(h);
     indexed_rows<uint32_t>(h, "u32", LW_U32, h.large / 4);
     indexed_rows<struct12>(h, "12-byte struct", LW_TYPE(struct12), h.large / 16);
 }

@@ -10,7 +10,7 @@ ls "$build"/kernels/sim/*.c >"$out/list"
 xargs -P "$(nproc)" -n 8 "$build/tests/compile_nvrtc" 90 <"$out/list"
 opencl='-x cl -cl-std=CL2.0 -Xclang -finclude-default-header -target spir64 -DLW_WARP_SIZE=32'
 # shellcheck disable=SC2086
-xargs -P "$(nproc)" -n 8 clang $opencl -fsyntax-only -w <"$out/list"
+xargs -P "$(nproc)" -n 8 clang-19 $opencl -fsyntax-only -w <"$out/list"
 echo "$(wc -l <"$out/list") kernels compile with NVRTC and as OpenCL C"
 
 expect() { grep -q "$1" "$2" || { echo "$2 lacks $1" && exit 1; }; }
@@ -19,11 +19,11 @@ forbid() { ! grep -E "$1" "$2" || { echo "$2 uses local memory" && exit 1; }; }
 for source in tests/kernels/*.h examples/heat_kernel.h; do
     name=$out/$(basename "$source" .h)
     # shellcheck disable=SC2086
-    clang $opencl -Iinclude -Wall -Werror -O2 -S -emit-llvm "$source" -o "$name.ll"
+    clang-19 $opencl -Iinclude -Wall -Werror -O2 -S -emit-llvm "$source" -o "$name.ll"
     nvcc -x cu -arch=sm_90 -Iinclude -Werror all-warnings -ptx "$source" -o "$name.ptx"
     forbid '\.local' "$name.ptx"
     for gpu in gfx90a gfx1030; do
-        clang -x hip --offload-arch=$gpu --cuda-device-only -nogpuinc -nogpulib -Iinclude -Wall -Werror -O3 -S "$source" -o "$name.$gpu.s"
+        clang-19 -x hip --offload-arch=$gpu --cuda-device-only -nogpuinc -nogpulib -Iinclude -Wall -Werror -O3 -S "$source" -o "$name.$gpu.s"
         forbid 'ScratchSize: [1-9]' "$name.$gpu.s"
     done
 done

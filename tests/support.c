@@ -77,10 +77,15 @@ static uint16_t small_float_bits(long double number, int fraction_bits) {
     return (uint16_t)((goes_up ? high : low) | (signbit(number) ? 0x8000 : 0));
 }
 
-#define INTEGERS(X)                                                                                                    \
-    X(LW_I8, int8_t)                                                                                                   \
-    X(LW_I16, int16_t) X(LW_I32, int32_t) X(LW_I64, int64_t) X(LW_U8, uint8_t) X(LW_U16, uint16_t) X(LW_U32, uint32_t) \
-        X(LW_U64, uint64_t)
+#define INTEGERS(X)     \
+    X(LW_I8, int8_t)    \
+    X(LW_I16, int16_t)  \
+    X(LW_I32, int32_t)  \
+    X(LW_I64, int64_t)  \
+    X(LW_U8, uint8_t)   \
+    X(LW_U16, uint16_t) \
+    X(LW_U32, uint32_t) \
+    X(LW_U64, uint64_t)
 
 long double number_at(lw_type type, const void *item) {
 #define LOAD(code, scalar) \

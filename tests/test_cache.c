@@ -69,7 +69,8 @@ TEST(other_text_or_devices_or_options_get_their_own_entry) {
     assert_int_equal(apply("10 * x", 1), 40);
     assert_int_equal(apply_on("sim", "LW_WARP_SIZE", 0), 32);
     assert_int_equal(apply_on("sim:64", "LW_WARP_SIZE", 0), 64);
-    char *flags = getenv("LANEWORK_CFLAGS") ? strdup(getenv("LANEWORK_CFLAGS")) : NULL;
+    const char *given = getenv("LANEWORK_CFLAGS");
+    char *flags = given ? strdup(given) : NULL;
     for (int k = 0; k < 2; k++) {
         setenv("LANEWORK_CFLAGS", k ? "-DCHOICE=8" : " -w  -DCHOICE=7 ", 1);
         assert_int_equal(apply_on("cpu", "CHOICE", 0), 7 + k);

@@ -97,6 +97,21 @@ TEST(structs_scatter_with_or_without_the_promise) {
     }
 }
 
+TEST(each_permuted_column_gets_whole_items) {
+    const triple items[] = {{1, 2, 3}, {4, 5, 6}, {7, 8, 9}};
+    const int same[] = {1, 1, 1}, reversed[] = {2, 1, 0}, numbers[] = {10, 20, 30};
+    triple structs[2] = {{0}};
+    int moved[3], plain[3];
+    const lw_array input = LW_ZIP(lw_host(LW_TYPE(triple), items, 3), ALL(numbers), ALL(numbers));
+    const lw_array output = LW_ZIP(lw_permute(lw_host(LW_TYPE(triple), structs, 2), ALL(same)),
+                                   lw_permute(ALL(moved), ALL(reversed)), ALL(plain));
+    OK(lw_replace_copy_if(ctx, input, output, LW_FN("x._1 == 20"), LW_ITEM(LW_ITEM(4, 5, 6), 0, -1)));
+    assert_true(structs[1].first % 3 == 1 && structs[1].second == structs[1].first + 1 &&
+                structs[1].third == structs[1].first + 2);
+    HOLDS(moved, int, 30, 0, 10);
+    HOLDS(plain, int, 10, -1, 30);
+}
+
 TEST(a_permuted_view_changes_each_item_once) {
     int data[] = {10, 20, 30, 40};
     const int order[] = {3, 1, 0}, repeats[] = {0, 1, 0, 0, 1, 1};
@@ -136,5 +151,5 @@ TEST(the_first_fault_waits_for_close) {
 
 SUITE(T(random_permutations), T(predicates_see_the_stencil), T(a_gather_may_overwrite_its_indices),
       T(repeated_indices_leave_one_whole_item), T(structs_scatter_with_or_without_the_promise),
-      T(a_permuted_view_changes_each_item_once), T(bad_indices_are_reported_and_touch_nothing_else),
-      T(the_first_fault_waits_for_close))
+      T(each_permuted_column_gets_whole_items), T(a_permuted_view_changes_each_item_once),
+      T(bad_indices_are_reported_and_touch_nothing_else), T(the_first_fault_waits_for_close))

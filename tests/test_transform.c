@@ -35,8 +35,14 @@ static void check_struct(lw_type type, size_t part_size) {
         for (size_t i = 0; i < count; i++)
             if (*(uint8_t *)item_of(&input, i) < below) memcpy(item_of(&input, i), fresh, size);
     }
+    sample marks = scalar_sample(LW_U8, count, random_below(2) ? 2 : 40);
+    OK(lw_gather(ctx, input.array, lw_indices(count), output.array,
+                 &(lw_gather_options){send(&marks), LW_FN("x == 0")}));
+    for (size_t i = 0; i < count; i++)
+        if (number_of(&marks, i) == 0) memcpy(item_of(&output, i), item_of(&input, i), size);
     CHECK(input);
     CHECK(output);
+    CHECK(marks);
 }
 
 TEST(structs_of_every_size_and_alignment) {
@@ -91,7 +97,7 @@ static void check_narrowing(lw_type from, lw_type to) {
     enum { COUNT = 6000 };
     sample wide = scalar_sample(from, COUNT, 1), narrow = scalar_sample(to, COUNT, 1);
     for (size_t i = 0; i < COUNT; i++) {
-        const uint16_t bits[] = {(uint16_t)random_below(to == LW_F16 ? 0x7C00 : 0x7F80), (uint16_t)(bits[0] + 1)};
+        const uint16_t lower = (uint16_t)random_below(to == LW_F16 ? 0x7C00 : 0x7F80), bits[] = {lower, lower + 1};
         long double number = (number_at(to, &bits[0]) + number_at(to, &bits[1])) / 2;
         number *= 1 + ldexpl((long double)random_below(3) - 1, -20 - (int)random_below(43));
         if (from < LW_F16 && !(number < ldexpl(1, 8 * (int)wide.size - 1))) number = (long double)random_below(70000);

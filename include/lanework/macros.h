@@ -38,12 +38,23 @@
 
 /* The rest is the machinery. */
 
-#define LW_SCALARS_(X)                                                                                                 \
-    X(bool, lw_bool, LW_BOOL)                                                                                          \
-    X(char, char, (char)-1 < 0 ? LW_I8 : LW_U8) X(i8, lw_i8, LW_I8) X(i16, lw_i16, LW_I16) X(i32, lw_i32, LW_I32)      \
-        X(i64, lw_i64, LW_I64) X(llong, long long, LW_I64) X(u8, lw_u8, LW_U8) X(u16, lw_u16, LW_U16)                  \
-            X(u32, lw_u32, LW_U32) X(u64, lw_u64, LW_U64) X(ullong, unsigned long long, LW_U64) X(f16, lw_f16, LW_F16) \
-                X(bf16, lw_bf16, LW_BF16) X(f32, lw_f32, LW_F32) X(f64, lw_f64, LW_F64)
+#define LW_SCALARS_(X)                          \
+    X(bool, lw_bool, LW_BOOL)                   \
+    X(char, char, (char)-1 < 0 ? LW_I8 : LW_U8) \
+    X(i8, lw_i8, LW_I8)                         \
+    X(i16, lw_i16, LW_I16)                      \
+    X(i32, lw_i32, LW_I32)                      \
+    X(i64, lw_i64, LW_I64)                      \
+    X(llong, long long, LW_I64)                 \
+    X(u8, lw_u8, LW_U8)                         \
+    X(u16, lw_u16, LW_U16)                      \
+    X(u32, lw_u32, LW_U32)                      \
+    X(u64, lw_u64, LW_U64)                      \
+    X(ullong, unsigned long long, LW_U64)       \
+    X(f16, lw_f16, LW_F16)                      \
+    X(bf16, lw_bf16, LW_BF16)                   \
+    X(f32, lw_f32, LW_F32)                      \
+    X(f64, lw_f64, LW_F64)
 
 #if defined(__cplusplus)
 #include <initializer_list>
@@ -70,8 +81,10 @@ long lw_const_test_(...);
 LW_SCALARS_(LW_CONSTRUCTOR_)
 static inline lw_value lw_same_value_(lw_value value) { return value; }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `scalar` is a type
 #define LW_CONSTRUCTOR_CASE_(suffix, scalar, type) , scalar : lw_##suffix##_value_
 #define LW_TYPE_CASE_(suffix, scalar, type) , scalar : (type)
+// NOLINTEND(bugprone-macro-parentheses)
 #define LW_VALUE_OF_(value) \
     _Generic((value)LW_SCALARS_(LW_CONSTRUCTOR_CASE_), lw_array : lw_array_value, lw_value : lw_same_value_)(value)
 #define LW_TYPE_AT_(pointer) _Generic(*(pointer)LW_SCALARS_(LW_TYPE_CASE_))

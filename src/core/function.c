@@ -2,8 +2,9 @@
 #include "core/intern.h"
 #include "core/shape.h"
 #include "core/text.h"
+#include "core/tuning.h"
 
-enum { MAX_CODE = 65536, CALL_WORK = 32, LOOP_WORK = 2048 };
+enum { MAX_CODE = 65536 };
 
 #define BAD(...) ((lw_function){lw_bad_term(__VA_ARGS__)})
 
@@ -14,9 +15,9 @@ static uint32_t guess_work(const char *code) {
         const size_t length = lw_identifier_length(code);
         if (length && *lw_skip_space(code + length) == '(') {
             if (lw_starts_with_word(code, "for") || lw_starts_with_word(code, "while"))
-                work += LOOP_WORK;
+                work += LW_LOOP_WORK;
             else if (!lw_starts_with_word(code, "if") && !lw_starts_with(code, "is"))
-                work += CALL_WORK;
+                work += LW_CALL_WORK;
         }
         code += length ? length : 1;
     }

@@ -40,7 +40,12 @@ static lw_term too_large(void) {
 
 void lw_build_begin(lw_builder *builder, lw_shape_kind kind, lw_type type, uint64_t count, unsigned own_words) {
     builder->term = (lw_term){.count = count};
-    builder->shape = (lw_shape){.kind = kind, .type = type, .word_count = own_words, .node_count = 1};
+    /* Every call builds a few of these, so the children are not cleared. */
+    memset(&builder->shape, 0, offsetof(lw_shape, children));
+    builder->shape.kind = kind;
+    builder->shape.type = type;
+    builder->shape.word_count = own_words;
+    builder->shape.node_count = 1;
     if (own_words > LW_TERM_WORDS) build_fail(builder, too_large());
     if (count > INT64_MAX) build_fail(builder, lw_bad_term("its count is negative: %" PRId64, (int64_t)count));
 }
@@ -67,16 +72,26 @@ void lw_build_child(lw_builder *builder, const char *name, const lw_term *child,
 
 lw_term lw_build_end(lw_builder *builder) {
     const lw_shape *shape = &builder->shape;
-    if (shape->kind != LW_SHAPE_FUNCTION && lw_info(shape->type)->kind == LW_KIND_BAD)
-        build_fail(builder, lw_bad_term("%s", lw_info(shape->type)->name));
+    /* LW_DISCARDED is no type that a user may name. */
+    const lw_type type = shape->type == LW_DISCARDED && shape->kind >= LW_SHAPE_MAP ? 0 : shape->type;
+    if (shape->kind != LW_SHAPE_FUNCTION && lw_info(type)->kind == LW_KIND_BAD)
+        build_fail(builder, lw_bad_term("%s", lw_info(type)->name));
     if (!builder->term.shape)
         builder->term.shape = lw_intern(shape, offsetof(lw_shape, children) + shape->child_count * sizeof(lw_child));
     return builder->term.shape ? builder->term : lw_bad_term("out of host memory");
 }
 
 lw_term lw_leaf_term(lw_shape_kind kind, lw_type type, uint64_t count, const void *bytes, size_t size) {
-    lw_builder builder;
-    lw_build_begin(&builder, kind, type, count, (unsigned)((size + sizeof(uint64_t) - 1) / sizeof(uint64_t)));
-    if (!builder.term.shape && size) memcpy(builder.term.words, bytes, size);
-    return lw_build_end(&builder);
+    /* Leaves of scalars are most of what programs build, and these skip the table and its lock. */
+    static const lw_shape *_Atomic known[LW_SHAPE_CONST_HOST + 1][LW_F64 + 1];
+    lw_term term = {.shape = type <= LW_F64 && count <= INT64_MAX ? known[kind][type] : NULL, .count = count};
+    if (!term.shape) {
+        lw_builder builder;
+        lw_build_begin(&builder, kind, type, count, (unsigned)((size + sizeof(uint64_t) - 1) / sizeof(uint64_t)));
+        term = lw_build_end(&builder);
+        if (lw_is_bad(&term)) return term;
+        if (type <= LW_F64) known[kind][type] = term.shape;
+    }
+    if (size) memcpy(term.words, bytes, size);
+    return term;
 }

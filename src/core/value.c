@@ -2,7 +2,6 @@
 
 #include "core/intern.h"
 #include "core/text.h"
-#include <math.h>
 #include <stdio.h>
 
 #define BAD(...) ((lw_value){.term = lw_bad_term(__VA_ARGS__)})
@@ -96,8 +95,9 @@ static long double read_number(const void *item, lw_type type) {
 
 static bool holds(lw_type type, long double number) {
     const bool is_signed = lw_info(type)->kind == LW_KIND_SIGNED;
-    const long double limit = ldexpl(1, type == LW_BOOL ? 1 : 8 * (int)lw_size_of(type) - is_signed);
-    return number == truncl(number) && number < limit && number >= (is_signed ? -limit : 0);
+    const lw_u64 greatest = type == LW_BOOL ? 1 : UINT64_MAX >> (64 - 8 * lw_size_of(type) + is_signed);
+    if (number < 0) return is_signed && -number - 1 <= greatest && (long double)(lw_i64)number == number;
+    return number <= greatest && (long double)(lw_u64)number == number;
 }
 
 static lw_f32 odd_f32(long double number, lw_type from) {

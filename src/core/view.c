@@ -1,10 +1,8 @@
 /* The constructors of arrays that own no memory. */
 #include "core/shape.h"
+#include "core/tuning.h"
 #include "core/value.h"
 #include <inttypes.h>
-
-/* An indexed access counts as a cache line and some latency. */
-enum { PERMUTE_WORK = 32 };
 
 #define BAD(...) ((lw_array){lw_bad_term(__VA_ARGS__)})
 
@@ -78,7 +76,7 @@ lw_array lw_permute(lw_array array, lw_array indices) {
     }
     lw_builder builder;
     lw_build_begin(&builder, LW_SHAPE_PERMUTE, array.term.shape ? array.term.shape->type : 0, indices.term.count, 0);
-    builder.shape.work = PERMUTE_WORK;
+    builder.shape.work = LW_INDEXING_WORK;
     lw_build_child(&builder, NULL, &array.term, true);
     lw_build_child(&builder, NULL, &indices.term, false);
     return (lw_array){lw_build_end(&builder)};

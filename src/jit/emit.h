@@ -34,7 +34,9 @@ typedef struct {
     } list[LW_TERM_WORDS / 2];
 } lw_claims;
 
-/* void NAME(lw_env *env, lw_i64 i, lw_row *row, item value). The claiming pass ignores `value`. */
-lw_name lw_emit_writer(lw_program *program, const char *label, lw_node view, const lw_claims *claims, bool is_claiming);
+/* void NAME(lw_env *env, lw_i64 i, lw_row *row, item value) */
+lw_name lw_emit_writer(lw_program *program, const char *label, lw_node view, const lw_claims *claims);
+/* void NAME(lw_env *env, lw_i64 i, lw_row *row), for that first pass. */
+lw_name lw_emit_claimer(lw_program *program, const char *label, lw_node view, const lw_claims *claims);
 
 #endif

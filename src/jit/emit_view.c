@@ -7,7 +7,6 @@ typedef struct {
     lw_program *program;
     const char *label;
     const lw_claims *claims;
-    bool is_claiming;
 } emitter;
 
 /* Under a permutation, memory is reached directly and not through the row. */
@@ -59,19 +58,18 @@ lw_name lw_emit_reader(lw_program *program, const char *label, lw_node view) {
     return emit_reader(&(emitter){.program = program, .label = label}, view, false);
 }
 
-static void emit_permuted_write(const emitter *e, lw_node node, const lw_name *parts) {
-    lw_program *program = e->program;
-    const unsigned count_word = lw_child_of(node, 0).word - 1;
-    lw_emit(program, "const lw_i64 at = (lw_i64)%s(env, i, row); if (!lw_is_in_range(env, at, %u)) return; ",
-            parts[1].text, count_word);
+/* The start of a function on a permutation: `at` is the checked index, and `owner` its claim, if it has claims. */
+static bool emit_target(const emitter *e, lw_node node, lw_name read_index) {
+    lw_emit(e->program, "const lw_i64 at = (lw_i64)%s(env, i, row); if (!lw_is_in_range(env, at, %u)) return; ",
+            read_index.text, lw_child_of(node, 0).word - 1);
+    const char *owner = lw_info(e->claims->owner_type)->c_name;
     for (unsigned k = 0; k < e->claims->count; k++) {
         if (e->claims->list[k].permute_word != node.word) continue;
-        const char *owner = lw_info(e->claims->owner_type)->c_name;
-        lw_emit(program, "LW_GLOBAL %s *owner = (LW_GLOBAL %s *)lw_memory(env, %u) + at; ", owner, owner,
+        lw_emit(e->program, "LW_GLOBAL %s *owner = (LW_GLOBAL %s *)lw_memory(env, %u) + at; ", owner, owner,
                 e->claims->list[k].owners_word);
-        lw_emit(program, e->is_claiming ? "*owner = (%s)i;" : "if (*owner != (%s)i) return; ", owner);
+        return true;
     }
-    if (!e->is_claiming) lw_emit(program, "%s(env, at, row, item);", parts[0].text);
+    return false;
 }
 
 static lw_name emit_writer(const emitter *e, lw_node node, bool is_direct) {
@@ -87,7 +85,8 @@ static lw_name emit_writer(const emitter *e, lw_node node, bool is_direct) {
     const lw_name name = lw_new_name(program, "write");
     lw_emit(program, "LW_DEVICE void %s(" PARAMETERS ", %s item) { ", name.text, type.text);
     if (shape->kind == LW_SHAPE_PERMUTE) {
-        emit_permuted_write(e, node, parts);
+        if (emit_target(e, node, parts[1])) lw_emit(program, "if (*owner == (lw_u64)i) ");
+        lw_emit(program, "%s(env, at, row, item);", parts[0].text);
     } else if (shape->kind == LW_SHAPE_ZIP) {
         for (unsigned k = 0; k < shape->child_count; k++)
             lw_emit(program, "%s(env, i, row, item.%s); ", parts[k].text, lw_info(shape->type)->fields[k].name);
@@ -101,7 +100,22 @@ static lw_name emit_writer(const emitter *e, lw_node node, bool is_direct) {
     return name;
 }
 
-lw_name lw_emit_writer(lw_program *program, const char *label, lw_node view, const lw_claims *claims,
-                       bool is_claiming) {
-    return emit_writer(&(emitter){program, label, claims, is_claiming}, view, false);
+lw_name lw_emit_writer(lw_program *program, const char *label, lw_node view, const lw_claims *claims) {
+    return emit_writer(&(emitter){program, label, claims}, view, false);
+}
+
+lw_name lw_emit_claimer(lw_program *program, const char *label, lw_node view, const lw_claims *claims) {
+    const emitter e = {program, label, claims};
+    const bool is_permute = view.shape->kind == LW_SHAPE_PERMUTE;
+    const unsigned columns = is_permute ? 0 : view.shape->child_count;
+    lw_name parts[LW_MAX_CHILDREN];
+    if (is_permute) parts[0] = emit_reader(&e, lw_child_of(view, 1), false);
+    for (unsigned k = 0; k < columns; k++) parts[k] = lw_emit_claimer(program, label, lw_child_of(view, k), claims);
+
+    const lw_name name = lw_new_name(program, "claim");
+    lw_emit(program, "LW_DEVICE void %s(" PARAMETERS ") { ", name.text);
+    if (is_permute && emit_target(&e, view, parts[0])) lw_emit(program, "*owner = i;");
+    for (unsigned k = 0; k < columns; k++) lw_emit(program, "%s(env, i, row); ", parts[k].text);
+    lw_emit(program, " }\n");
+    return name;
 }

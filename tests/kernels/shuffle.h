@@ -17,7 +17,12 @@ typedef struct {
 
 /* Each language's own vectors. */
 #if defined(LW_TARGET_OPENCL)
-#define VECTORS(X) X(uchar2) X(short4) X(float4) X(int8) X(double16)
+#define VECTORS(X) \
+    X(uchar2)      \
+    X(short4)      \
+    X(float4)      \
+    X(int8)        \
+    X(double16)
 #elif defined(LW_TARGET_CUDA)
 typedef struct {
     int4 half[2];
@@ -25,18 +30,40 @@ typedef struct {
 typedef struct {
     double2 pair[8];
 } double16;
-#define VECTORS(X) X(uchar2) X(short4) X(float4) X(int8) X(double16)
+#define VECTORS(X) \
+    X(uchar2)      \
+    X(short4)      \
+    X(float4)      \
+    X(int8)        \
+    X(double16)
 #else
 #define VECTOR(type, count) typedef type type##_##count __attribute__((vector_size(sizeof(type) * (count))));
 VECTOR(lw_u8, 2)
-VECTOR(lw_i16, 4) VECTOR(lw_f32, 4) VECTOR(lw_i32, 8) VECTOR(lw_f64, 16)
-#define VECTORS(X) X(lw_u8_2) X(lw_i16_4) X(lw_f32_4) X(lw_i32_8) X(lw_f64_16)
+VECTOR(lw_i16, 4)
+VECTOR(lw_f32, 4)
+VECTOR(lw_i32, 8)
+VECTOR(lw_f64, 16)
+#define VECTORS(X) \
+    X(lw_u8_2)     \
+    X(lw_i16_4)    \
+    X(lw_f32_4)    \
+    X(lw_i32_8)    \
+    X(lw_f64_16)
 #endif
 
-#define TYPES(X)                                                                                                      \
-    X(lw_i8)                                                                                                          \
-    X(lw_u16) X(lw_f16) X(lw_bf16) X(lw_i32) X(lw_f32) X(lw_u64) X(lw_f64) X(three_bytes) X(fourteen_bytes) X(record) \
-        VECTORS(X)
+#define TYPES(X)      \
+    X(lw_i8)          \
+    X(lw_u16)         \
+    X(lw_f16)         \
+    X(lw_bf16)        \
+    X(lw_i32)         \
+    X(lw_f32)         \
+    X(lw_u64)         \
+    X(lw_f64)         \
+    X(three_bytes)    \
+    X(fourteen_bytes) \
+    X(record)         \
+    VECTORS(X)
 
 #define SHUFFLE(type)                                                      \
     if (kind-- == 0) {                                                     \
@@ -61,13 +88,13 @@ LW_KERNEL void shuffle_any(const LW_GLOBAL lw_u8 *current, const LW_GLOBAL lw_u8
 
 LW_KERNEL void known_answers(LW_GLOBAL int *out) {
     const int lane = (int)lw_lane();
-    int evaluations = 0, sum = lane;
+    int values = 0, lanes = 0, widths = 0, sum = lane;
     out[lane] = lw_shuffle_down(lane, 1, 4);
     out[32 + lane] = lw_shuffle_up2(10 + lane % 4, 20 + lane % 4, 1, 4);
     out[64 + lane] = lw_shuffle_up2(10 + lane % 4, 20 + lane % 4, 4, 4);
     out[96 + lane] = lw_shuffle_xor(lw_shuffle_down(lane, 33, 32), 4, 4);
-    out[128 + lane] = lw_broadcast((evaluations += 1, lane), (evaluations += 10, 2), (evaluations += 100, 8));
-    out[160 + lane] = evaluations;
+    out[128 + lane] = lw_broadcast((values++, lane), (lanes++, 2), (widths++, 8));
+    out[160 + lane] = 100 * widths + 10 * lanes + values;
     if (lane >= 8 && lane < 16)
         for (int mask = 4; mask; mask /= 2) sum += lw_shuffle_xor(sum, mask, 8);
     out[192 + lane] = sum;

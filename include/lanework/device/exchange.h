@@ -75,14 +75,16 @@ LW_DEVICE lw_bool lw_is_rank_(lw_tile_ tile, lw_u64 rank, lw_u32 rank_size) {
     for (lw_u32 lw_k_ = 0; lw_k_ < (count); lw_k_++)
 
 /* Every exchange. `is_sent`, `to` and `from` are expressions of the tile lw_shape_ and the item lw_k_. */
-#define LW_EXCHANGE_(in, out, storage, by_rank, is_sent, to, sync, from)                        \
-    do {                                                                                        \
-        const lw_tile_ lw_shape_ = LW_TILE_(storage, by_rank);                                  \
-        LW_EACH_ITEM_(sizeof((storage)->item_count)) {                                          \
-            if (is_sent) (storage)->slots[to] = (in)[lw_k_];                                    \
-        }                                                                                       \
-        sync();                                                                                 \
-        LW_EACH_ITEM_(sizeof((storage)->item_count)) { (out)[lw_k_] = (storage)->slots[from]; } \
+#define LW_EXCHANGE_(in, out, storage, by_rank, is_sent, to, sync, from) \
+    do {                                                                 \
+        const lw_tile_ lw_shape_ = LW_TILE_(storage, by_rank);           \
+        LW_EACH_ITEM_(sizeof((storage)->item_count)) {                   \
+            if (is_sent) (storage)->slots[to] = (in)[lw_k_];             \
+        }                                                                \
+        sync();                                                          \
+        LW_EACH_ITEM_(sizeof((storage)->item_count)) {                   \
+            (out)[lw_k_] = (storage)->slots[from];                       \
+        }                                                                \
     } while (0)
 
 #define LW_BLOCKED_ lw_blocked_slot_(lw_shape_, lw_k_)

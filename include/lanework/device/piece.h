@@ -1,4 +1,4 @@
-/* Single accesses to global memory of 1, 2, 4, 8 or 16 bytes, each aligned to its size. */
+/* Single accesses of 1, 2, 4, 8 or 16 bytes to global or shared memory, each aligned to its size. */
 #ifndef LANEWORK_DEVICE_PIECE_H
 #define LANEWORK_DEVICE_PIECE_H
 
@@ -14,25 +14,30 @@ LW_PIECE_TYPE_(4, lw_u32);
 LW_PIECE_TYPE_(8, lw_u32);
 LW_PIECE_TYPE_(16, lw_u32);
 
-#define LW_FOR_PIECE_SIZE_(move) move(1) move(2) move(4) move(8) move(16)
+#define LW_LOAD_PIECE_(space, bytes)                                              \
+    if (size == (bytes)) {                                                        \
+        const lw_piece##bytes##_ piece = *(const space lw_piece##bytes##_ *)from; \
+        lw_copy_bytes(to, &piece, bytes);                                         \
+    }
+#define LW_STORE_PIECE_(space, bytes)            \
+    if (size == (bytes)) {                       \
+        lw_piece##bytes##_ piece;                \
+        lw_copy_bytes(&piece, from, bytes);      \
+        *(space lw_piece##bytes##_ *)to = piece; \
+    }
+#define LW_BY_SIZE_(move, space) move(space, 1) move(space, 2) move(space, 4) move(space, 8) move(space, 16)
 
 LW_DEVICE void lw_load_piece(void *to, const LW_GLOBAL char *from, lw_u32 size) {
-#define LW_LOAD_PIECE_(bytes)                                                         \
-    if (size == (bytes)) {                                                            \
-        const lw_piece##bytes##_ piece = *(const LW_GLOBAL lw_piece##bytes##_ *)from; \
-        lw_copy_bytes(to, &piece, bytes);                                             \
-    }
-    LW_FOR_PIECE_SIZE_(LW_LOAD_PIECE_)
+    LW_BY_SIZE_(LW_LOAD_PIECE_, LW_GLOBAL);
 }
-
 LW_DEVICE void lw_store_piece(LW_GLOBAL char *to, const void *from, lw_u32 size) {
-#define LW_STORE_PIECE_(bytes)                       \
-    if (size == (bytes)) {                           \
-        lw_piece##bytes##_ piece;                    \
-        lw_copy_bytes(&piece, from, bytes);          \
-        *(LW_GLOBAL lw_piece##bytes##_ *)to = piece; \
-    }
-    LW_FOR_PIECE_SIZE_(LW_STORE_PIECE_)
+    LW_BY_SIZE_(LW_STORE_PIECE_, LW_GLOBAL);
+}
+LW_DEVICE void lw_load_shared_piece(void *to, const LW_LOCAL char *from, lw_u32 size) {
+    LW_BY_SIZE_(LW_LOAD_PIECE_, LW_LOCAL);
+}
+LW_DEVICE void lw_store_shared_piece(LW_LOCAL char *to, const void *from, lw_u32 size) {
+    LW_BY_SIZE_(LW_STORE_PIECE_, LW_LOCAL);
 }
 
 /* `size` bytes, in pieces of `piece`. */

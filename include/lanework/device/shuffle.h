@@ -4,7 +4,7 @@
 
 #include <lanework/device/thread.h>
 
-enum { LW_SHUFFLE_INDEXED_, LW_SHUFFLE_UP_, LW_SHUFFLE_DOWN_, LW_SHUFFLE_XOR_ };
+enum { LW_SHUFFLE_INDEXED_, LW_SHUFFLE_UP_, LW_SHUFFLE_DOWN_, LW_SHUFFLE_XOR_, LW_SHUFFLE_WINDOW_ };
 
 LW_DEVICE lw_u32 lw_shuffle_word_(lw_u32 word, int mode, lw_u32 operand, lw_u32 width) {
     /* Hardware would wrap a step as long as the group; a step of zero gives the caller's own value. */
@@ -27,52 +27,47 @@ LW_DEVICE lw_u32 lw_shuffle_word_(lw_u32 word, int mode, lw_u32 operand, lw_u32 
 #endif
 }
 
-LW_DEVICE void lw_shuffle_bytes_(void *value, lw_u32 size, int mode, lw_u32 operand, lw_u32 width) {
-    char *bytes = (char *)value;
+/* In a window the result is `operand` lanes on, and is the neighbour's where that is outside the group. Both are
+ * shuffled, since only the receiver knows which it needs. */
+LW_DEVICE void lw_shuffle_words_(lw_u32 *words, const lw_u32 *neighbour, lw_u32 count, int mode, lw_u32 operand,
+                                 lw_u32 width) {
+    const lw_u32 source = mode == LW_SHUFFLE_WINDOW_ ? (lw_lane() & (width - 1)) + operand : operand;
     LW_UNROLL
-    for (lw_u32 at = 0; at + 4 <= size; at += 4) {
-        lw_u32 word;
-        lw_copy_bytes(&word, bytes + at, 4);
-        word = lw_shuffle_word_(word, mode, operand, width);
-        lw_copy_bytes(bytes + at, &word, 4);
-    }
-    if (size % 4) {
-        lw_u32 word = 0;
-        lw_copy_bytes(&word, bytes + size - size % 4, size % 4);
-        word = lw_shuffle_word_(word, mode, operand, width);
-        lw_copy_bytes(bytes + size - size % 4, &word, size % 4);
+    for (lw_u32 k = 0; k < count; k++) {
+        words[k] = lw_shuffle_word_(words[k], mode, source, width);
+        if (mode != LW_SHUFFLE_WINDOW_) continue;
+        const lw_u32 other = lw_shuffle_word_(neighbour[k], mode, source, width);
+        words[k] = source < width ? words[k] : other;
     }
 }
 
-/* Leaves in `current` the value `step` lanes away, which is `neighbour`'s where that is outside the group. Both are
- * shuffled because only the receiver knows which it needs when steps differ by lane. */
-LW_DEVICE void lw_shuffle_window_(void *current, void *neighbour, lw_u32 size, lw_u32 step, lw_u32 width) {
-    const lw_u32 source = (lw_lane() & (width - 1)) + step;
-    lw_shuffle_bytes_(current, size, LW_SHUFFLE_INDEXED_, source, width);
-    lw_shuffle_bytes_(neighbour, size, LW_SHUFFLE_INDEXED_, source, width);
-    if (source >= width) lw_copy_bytes(current, neighbour, size);
-}
+#define LW_SHUFFLE_IN_PLACE_(variable, neighbour, mode, operand, width)                           \
+    lw_u32 lw_words_[2][(sizeof(variable) + 3) / 4] = {{0}};                                      \
+    lw_copy_bytes(lw_words_[0], &(variable), sizeof(variable));                                   \
+    lw_copy_bytes(lw_words_[1], &(neighbour), sizeof(variable));                                  \
+    lw_shuffle_words_(lw_words_[0], lw_words_[1], sizeof lw_words_[0] / 4, mode, operand, width); \
+    lw_copy_bytes(&(variable), lw_words_[0], sizeof(variable))
 
 #if defined(__cplusplus)
 template <class T> LW_DEVICE T lw_shuffled_(T value, int mode, lw_u32 operand, lw_u32 width) {
-    lw_shuffle_bytes_(&value, sizeof value, mode, operand, width);
+    LW_SHUFFLE_IN_PLACE_(value, value, mode, operand, width);
     return value;
 }
 template <class T> LW_DEVICE T lw_windowed_(T current, LW_TYPEOF(current) neighbour, lw_u32 step, lw_u32 width) {
-    lw_shuffle_window_(&current, &neighbour, sizeof current, step, width);
+    LW_SHUFFLE_IN_PLACE_(current, neighbour, LW_SHUFFLE_WINDOW_, step, width);
     return current;
 }
 #else
-#define lw_shuffled_(value, mode, operand, width)                              \
-    __extension__({                                                            \
-        LW_TYPEOF(value) lw_value_ = (value);                                  \
-        lw_shuffle_bytes_(&lw_value_, sizeof lw_value_, mode, operand, width); \
-        lw_value_;                                                             \
+#define lw_shuffled_(value, mode, operand, width)                         \
+    __extension__({                                                       \
+        LW_TYPEOF(value) lw_value_ = (value);                             \
+        LW_SHUFFLE_IN_PLACE_(lw_value_, lw_value_, mode, operand, width); \
+        lw_value_;                                                        \
     })
 #define lw_windowed_(current, neighbour, step, width)                                      \
     __extension__({                                                                        \
         LW_TYPEOF(current) lw_current_ = (current), lw_neighbour_ = (neighbour);           \
-        lw_shuffle_window_(&lw_current_, &lw_neighbour_, sizeof lw_current_, step, width); \
+        LW_SHUFFLE_IN_PLACE_(lw_current_, lw_neighbour_, LW_SHUFFLE_WINDOW_, step, width); \
         lw_current_;                                                                       \
     })
 #endif

@@ -23,6 +23,7 @@ static lw_status add_arrays(const lw_elementwise *request, lw_job *job) {
         LW_TRY(lw_call_add(call, job->output_name, &output->term, access, &job->output));
     }
     if (job->is_in_place) job->input = job->output;
+    job->tested = !has_test ? (lw_node){0} : request->stencil ? job->stencil : job->input;
 
     const char *counted = input ? job->input_name : job->output_name;
     job->count = input ? input->term.count : output ? output->term.count : 0;

@@ -1,6 +1,7 @@
 /* The element-wise kernel for CPUs: loops over batches of LW_RUN items, which the compiler vectorises. Where misses are
  * skipped, a batch without a hit is not stored. */
 #include "algorithms/elementwise/step.h"
+#include "jit/kernel/cpu_memory.h"
 
 /* An output is either exactly an input or apart from it. */
 #if defined(__clang__)
@@ -9,35 +10,13 @@
 #define LW_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
-enum { LW_LINE = 64 };
-
-/* Stores that bypass the cache need not read the line first, which saves a third of a copy's traffic. */
-#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
-#if defined(__AVX512F__)
-typedef char lw_vector __attribute__((vector_size(64), may_alias));
-#elif defined(__AVX__)
-typedef char lw_vector __attribute__((vector_size(32), may_alias));
+/* A replacement that only changes the row is worked out as a hit and as a miss, so that nothing branches on the data.
+ */
+#if defined(LW_NEW_VALUE) && !LW_IS_PERMUTED
+#define LW_TRIES_BOTH true
 #else
-typedef char lw_vector __attribute__((vector_size(16), may_alias));
+#define LW_TRIES_BOTH false
 #endif
-LW_DEVICE void lw_stream_vector(lw_vector *to, lw_vector data) {
-#if defined(__AVX__)
-    __asm__("vmovntdq %1, %0" : "=m"(*to) : "v"(data));
-#else
-    __asm__("movntdq %1, %0" : "=m"(*to) : "x"(data));
-#endif
-}
-LW_DEVICE void lw_finish_streaming(void) { __asm__ volatile("sfence" ::: "memory"); }
-#else
-typedef char lw_vector __attribute__((vector_size(16), may_alias));
-LW_DEVICE void lw_stream_vector(lw_vector *to, lw_vector data) { *to = data; }
-LW_DEVICE void lw_finish_streaming(void) {}
-#endif
-
-LW_DEVICE void lw_stream_out(void *to, const void *from, lw_u64 size) {
-    for (lw_u64 k = 0; k < size / sizeof(lw_vector); k++)
-        lw_stream_vector((lw_vector *)to + k, ((const lw_vector *)from)[k]);
-}
 
 LW_DEVICE lw_bool lw_test_batch(lw_env *env, lw_i64 first, int count, lw_u8 *is_hit) {
     lw_u8 has_hit = 0;
@@ -52,6 +31,12 @@ LW_DEVICE lw_bool lw_test_batch(lw_env *env, lw_i64 first, int count, lw_u8 *is_
 }
 
 LW_DEVICE void lw_do_batch(lw_env *env, lw_i64 first, int count) {
+    /* The hardware's own prefetcher stops at each page, and while the batch is being stored. */
+#define LW_PREFETCH(word, type, alignment, load, is_stored)                                    \
+    for (lw_u64 at = 0; (load) == LW_LOAD_ALWAYS && at < LW_RUN * sizeof(type); at += LW_LINE) \
+        __builtin_prefetch((char *)(LW_ITEMS_OF(word, type) + first) + LW_PREFETCH_BYTES + at);
+    LW_STREAMS(LW_PREFETCH)
+
     lw_u8 is_hit[LW_RUN];
     if (LW_SKIPS_MISSES && !lw_test_batch(env, first, count, is_hit)) return;
 
@@ -66,11 +51,20 @@ LW_DEVICE void lw_do_batch(lw_env *env, lw_i64 first, int count) {
     LW_INDEPENDENT
     for (int k = 0; k < count; k++) {
         lw_row row;
-        lw_load_row(env, first + k, &row, LW_LOAD_ALWAYS);
-        lw_load_row(env, first + k, &row, LW_LOAD_ON_HIT);
-        lw_step(env, first + k, &row, LW_SKIPS_MISSES ? is_hit[k] : lw_is_hit(env, first + k, &row));
-#define LW_STORE_ITEM(word, type, alignment, load, is_stored) \
-    if (is_stored) target_##word[k] = row.stream_##word;
+#define LW_FETCH_ITEM(word, type, alignment, load, is_stored)                                                         \
+    if ((load) != LW_LOAD_NEVER) {                                                                                    \
+        LW_MOVE_ITEM(type, row.stream_##word, LW_ITEMS_OF(word, type)[first + k], LW_ITEMS_OF(word, type)[first + k], \
+                     true);                                                                                           \
+    }
+        LW_STREAMS(LW_FETCH_ITEM)
+        const lw_bool hits = LW_SKIPS_MISSES ? is_hit[k] : lw_is_hit(env, first + k, &row);
+        lw_row missed = row;
+        lw_step(env, first + k, &row, LW_TRIES_BOTH || hits);
+        if (LW_TRIES_BOTH) lw_step(env, first + k, &missed, false);
+#define LW_STORE_ITEM(word, type, alignment, load, is_stored)                                                  \
+    if (is_stored) {                                                                                           \
+        LW_MOVE_ITEM(type, target_##word[k], row.stream_##word, missed.stream_##word, !LW_TRIES_BOTH || hits); \
+    }
         LW_STREAMS(LW_STORE_ITEM)
     }
 

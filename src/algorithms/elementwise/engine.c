@@ -1,8 +1,8 @@
 /* Finds a job's kernels and launches them. */
 #include "algorithms/elementwise/plan.h"
 
-#include "algorithms/tuning.h"
 #include "core/staging.h"
+#include "core/tuning.h"
 #include "jit/kernel_cache.h"
 
 static lw_status find_kernel(const lw_pass *pass, lw_kernel **kernel) {
@@ -63,16 +63,16 @@ static lw_range find_body(const lw_job *job, const lw_pass *pass, uint64_t tile)
 static lw_status run_on_gpu(lw_job *job, const lw_pass *pass, lw_kernel *kernel) {
     lw_call *call = &job->call;
     lw_device *device = call->ctx->device;
-    const uint64_t tile = (uint64_t)LW_BLOCK_THREADS * pass->run * pass->runs;
+    const uint64_t tile = (uint64_t)pass->threads * pass->run * pass->runs;
     const lw_range body = find_body(job, pass, tile);
-    const uint64_t edge_blocks = lw_decompose_blocked(job->count - (body.end - body.begin), LW_BLOCK_THREADS).parts;
+    const uint64_t edge_blocks = lw_decompose_blocked(job->count - (body.end - body.begin), pass->threads).parts;
     const uint64_t blocks = edge_blocks + lw_decompose_blocked(body.end - body.begin, tile).parts;
     const lw_decomposition launches = lw_decompose_blocked(blocks, device->max_grid.x);
     call->words[LW_BODY_BEGIN_WORD] = body.begin;
     call->words[LW_BODY_END_WORD] = body.end;
     for (uint64_t k = 0; k < launches.parts; k++) {
         const lw_range part = lw_part(launches, k);
-        const lw_grid grid = {{(uint32_t)(part.end - part.begin), 1, 1}, {LW_BLOCK_THREADS, 1, 1}, 0};
+        const lw_grid grid = {{(uint32_t)(part.end - part.begin), 1, 1}, {pass->threads, 1, 1}, 0};
         call->words[LW_FIRST_BLOCK_WORD] = part.begin - edge_blocks;
         LW_TRY(device->backend->launch(device, kernel, &grid, lw_call_words(call)));
     }

@@ -21,6 +21,7 @@ typedef struct {
     uint64_t count;
     /* An absent operand has no shape. In place, the input is the output. */
     lw_node input, stencil, output, function, predicate, old_value, new_value;
+    lw_node tested; /* the stencil or the input, if there is a test */
     bool is_in_place, skips_misses;
     lw_claims claims;
     lw_call call;
@@ -29,10 +30,12 @@ typedef struct {
 /* One kernel of a job. */
 typedef struct {
     const lw_job *job;
-    bool is_claiming;
+    bool is_claiming, is_permuted; /* the latter of the output */
     unsigned stream_count;
     lw_stream_plan streams[LW_MAX_REGIONS];
     const lw_stream_plan *lead; /* the stream that the first items are peeled off to align, or NULL */
+    bool is_piecewise;          /* there are streams, and their items are small enough to move in registers */
+    uint32_t threads;           /* of a GPU's block */
     uint32_t run, runs;         /* consecutive items, and how many such runs a GPU thread takes */
     uint64_t bytes_per_item, work_per_item;
 } lw_pass;
@@ -40,6 +43,6 @@ typedef struct {
 lw_status lw_check_job(lw_context *ctx, const lw_elementwise *request, lw_job *job);
 void lw_plan_pass(const lw_job *job, bool is_claiming, lw_pass *pass);
 /* An lw_recipe's generator, for an lw_pass. */
-void lw_generate_pass(lw_program *program, const void *pass);
+void lw_generate_pass(lw_program *program, const void *data);
 
 #endif

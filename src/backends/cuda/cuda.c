@@ -1,36 +1,13 @@
 /* NVIDIA GPUs: a stream in the device's primary context, which is current only during a call. */
-#include "backends/cuda/driver.h"
-#include "backends/cuda/nvrtc.h"
+#include "backends/cuda/device.h"
+
 #include <stdio.h>
 #include <stdlib.h>
-
-typedef struct {
-    lw_device base;
-    int handle;
-    void *context;
-    lw_nvrtc nvrtc;
-} cuda_device;
 
 struct lw_kernel {
     void *module, *function;
     uint32_t shared_bytes; /* the most that it has been allowed */
 };
-
-static cuda_device *cuda_of(lw_device *device) { return (cuda_device *)device; }
-
-static int leave(int result) {
-    void *context;
-    lw_cu.pop_context(&context);
-    return result;
-}
-
-#define CALL(function, ...) lw_driver_status(lw_cu.function(__VA_ARGS__), #function)
-#define RESULT_IN(device, function, ...)                                  \
-    __extension__({                                                       \
-        const int entered = lw_cu.push_context(cuda_of(device)->context); \
-        entered ? entered : leave(lw_cu.function(__VA_ARGS__));           \
-    })
-#define CALL_IN(device, function, ...) lw_driver_status(RESULT_IN(device, function, __VA_ARGS__), #function)
 
 static bool list_variant(unsigned n, int *variant) {
     int count = 0;
@@ -44,6 +21,7 @@ static void close_device(lw_device *device) {
         RESULT_IN(device, wait_for_stream, device->stream);
         RESULT_IN(device, destroy_stream, device->stream);
     }
+    lw_cuda_free_bounce_buffers(device);
     if (device->fault) RESULT_IN(device, release_pinned, device->fault);
     if (cuda_of(device)->context) lw_cu.release_context(cuda_of(device)->handle);
     free(device);
@@ -115,33 +93,6 @@ static lw_status open_device(int variant, lw_device **device) {
 
 static lw_status wait(lw_device *device) { return CALL_IN(device, wait_for_stream, device->stream); }
 
-static lw_status allocate(lw_device *device, size_t size, lw_buffer *buffer) {
-    const lw_status status = CALL_IN(device, allocate, buffer, size, device->stream);
-    return status == LW_ERROR_MEMORY ? lw_fail(status, "%s has no room for %zu more bytes", device->info.name, size)
-                                     : status;
-}
-
-static lw_status release(lw_device *device, lw_buffer buffer) {
-    return CALL_IN(device, release, buffer, device->stream);
-}
-
-static lw_status upload(lw_device *device, lw_buffer to, size_t offset, const void *from, size_t size) {
-    return CALL_IN(device, copy, (char *)to + offset, from, size, device->stream);
-}
-
-static lw_status download(lw_device *device, lw_buffer from, size_t offset, void *to, size_t size) {
-    return CALL_IN(device, copy, to, (char *)from + offset, size, device->stream);
-}
-
-static bool is_mapped(lw_device *device, const void *address) {
-    void *as_seen = NULL;
-    return RESULT_IN(device, pointer_attribute, &as_seen, LW_CU_DEVICE_POINTER, address) == 0 && as_seen == address;
-}
-
-static bool can_reach(lw_device *device, const void *start, size_t size) {
-    return is_mapped(device, start) && is_mapped(device, (const char *)start + size - 1);
-}
-
 static lw_status compile(lw_device *device, const char *source, lw_bytes *output) {
     return lw_compile_cubin(&cuda_of(device)->nvrtc, source, output);
 }
@@ -182,11 +133,11 @@ const lw_backend lw_cuda_backend = {
     .open = open_device,
     .close = close_device,
     .wait = wait,
-    .allocate = allocate,
-    .release = release,
-    .upload = upload,
-    .download = download,
-    .can_reach = can_reach,
+    .allocate = lw_cuda_allocate,
+    .release = lw_cuda_release,
+    .upload = lw_cuda_upload,
+    .download = lw_cuda_download,
+    .can_reach = lw_cuda_can_reach,
     .compile = compile,
     .load = load,
     .unload = unload,

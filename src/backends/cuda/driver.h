@@ -17,11 +17,16 @@
     X(device_attribute, cuDeviceGetAttribute, (int *value, int attribute, int device))                        \
     X(retain_context, cuDevicePrimaryCtxRetain, (void **context, int device))                                 \
     X(release_context, cuDevicePrimaryCtxRelease_v2, (int device))                                            \
+    X(current_context, cuCtxGetCurrent, (void **context))                                                     \
     X(push_context, cuCtxPushCurrent_v2, (void *context))                                                     \
     X(pop_context, cuCtxPopCurrent_v2, (void **context))                                                      \
     X(create_stream, cuStreamCreate, (void **stream, unsigned flags))                                         \
     X(destroy_stream, cuStreamDestroy_v2, (void *stream))                                                     \
     X(wait_for_stream, cuStreamSynchronize, (void *stream))                                                   \
+    X(create_event, cuEventCreate, (void **event, unsigned flags))                                            \
+    X(destroy_event, cuEventDestroy_v2, (void *event))                                                        \
+    X(record_event, cuEventRecord, (void *event, void *stream))                                               \
+    X(wait_for_event, cuEventSynchronize, (void *event))                                                      \
     X(allocate, cuMemAllocAsync, (void **address, size_t size, void *stream))                                 \
     X(release, cuMemFreeAsync, (void *address, void *stream))                                                 \
     X(allocate_pinned, cuMemHostAlloc, (void **address, size_t size, unsigned flags))                         \
@@ -53,6 +58,7 @@
     X(LW_CU_MAX_SHARED, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97) \
     X(LW_CU_DYNAMIC_SHARED, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)    \
     X(LW_CU_DEVICE_POINTER, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, 3)                \
+    X(LW_CU_NO_TIMING, CU_EVENT_DISABLE_TIMING, 2)                                 \
     X(LW_CU_MAP_TO_DEVICE, CU_MEMHOSTALLOC_DEVICEMAP, 2)
 
 #define LW_DRIVER_CONSTANT(ours, theirs, value) ours = (value),

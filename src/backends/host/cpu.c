@@ -1,8 +1,8 @@
 /* The CPU: vectorised loops for the algorithms and fibers for the user's kernels, spread over OpenMP's threads. */
 #include "backends/host/host.h"
 
+#include "backends/threads.h"
 #include <omp.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 
@@ -10,10 +10,6 @@ static bool list_variant(unsigned n, int *variant) {
     *variant = -1;
     return n == 0;
 }
-
-/* A forked child would wait for ever on a pool of threads that it lacks. OpenMP starts them again when needed. */
-static void stop_threads(void) { omp_pause_resource_all(omp_pause_soft); }
-static void stop_threads_before_fork(void) { pthread_atfork(stop_threads, NULL, NULL); }
 
 static lw_status open_device(int variant, lw_device **device) {
     static const char *const options[] = {
@@ -24,10 +20,9 @@ static lw_status open_device(int variant, lw_device **device) {
 #endif
         NULL
     };
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (variant >= 0) return lw_fail(LW_ERROR_UNAVAILABLE, "cpu takes no number; OMP_NUM_THREADS sets its threads");
     LW_TRY(lw_host_open(options, 32, device));
-    pthread_once(&once, stop_threads_before_fork);
+    lw_make_threads_safe_to_fork();
     (*device)->uses_host_memory = true;
     const lw_compiler *compiler = &lw_host_of(*device)->compiler;
     snprintf((*device)->info.description, sizeof(*device)->info.description, "%d threads, %.200s %s",

@@ -1,6 +1,9 @@
 /* Moves a thread's run of consecutive items between global memory and registers in aligned pieces of up to 16 bytes,
- * wherever the run starts. A run that is out of step with its pieces is read from one piece more and shifted into
- * place; it is written with the help of the lane before. The launch plan keeps the extra piece inside the array. */
+ * wherever the run starts. A whole warp calls together, with consecutive runs.
+ *
+ * A run that is out of step with its pieces is read from one piece more and shifted into place, and written with the
+ * help of the lane before. The launch plan keeps the extra piece inside the array. Runs of several pieces are
+ * transposed in shared memory, so that the lanes of each access touch consecutive pieces. */
 #ifndef LW_JIT_KERNEL_RUN_H
 #define LW_JIT_KERNEL_RUN_H
 
@@ -9,21 +12,47 @@
 /* The 32-bit words that hold a run of `size` bytes while it moves. */
 #define LW_RUN_WORDS(size) (((size) + 3) / 4 + 4)
 
+#define LW_IS_TRANSPOSED(size) ((size) % 4 == 0 && (size) != LW_POWER_IN_(size, 16))
+/* The bytes of shared memory that a warp needs, with room for an exchange's padding. */
+#define LW_RUN_ROOM(size) (LW_IS_TRANSPOSED(size) ? LW_WARP_SIZE * (size)*9 / 8 : 16)
+
 typedef struct {
     lw_u32 size, piece, alignment; /* constants */
     lw_u32 shift;                  /* bytes past an aligned piece; the same for all threads */
+    LW_LOCAL char *room;
 } lw_run;
 
 /* `alignment` is what is known, when compiling, of `first`: the address of any one run. */
-LW_DEVICE lw_run lw_make_run(lw_u32 size, lw_u32 alignment, const LW_GLOBAL char *first) {
+LW_DEVICE lw_run lw_make_run(lw_u32 size, lw_u32 alignment, const LW_GLOBAL char *first, LW_LOCAL char *room) {
     lw_run run;
     run.size = size;
     run.alignment = alignment;
     run.piece = LW_POWER_IN_(size, 16);
     if (run.piece < 4 && alignment < run.piece) run.piece = alignment;
     run.shift = alignment < run.piece ? (lw_u32)(lw_u64)first & (run.piece - alignment) : 0;
+    run.room = room;
     return run;
 }
+
+/* The threads that take part in a move: this one's own part, and a bit for each lane. */
+typedef struct {
+    lw_bool self;
+    lw_u64 lanes;
+} lw_movers;
+
+#define LW_EVERY_LANE (~(lw_u64)0)
+
+LW_DEVICE lw_movers lw_make_movers(lw_bool self, lw_u64 lanes) {
+    lw_movers movers;
+    movers.self = self;
+    movers.lanes = lanes;
+    return movers;
+}
+
+LW_DEVICE lw_bool lw_has_lane(lw_u64 lanes, lw_u32 lane) { return lanes == LW_EVERY_LANE || lanes >> lane & 1; }
+
+/* Blocks have one dimension here, and the compiler gains by knowing it. */
+LW_DEVICE lw_u32 lw_run_lane(void) { return lw_thread_index(0) % LW_WARP_SIZE; }
 
 LW_DEVICE lw_u32 lw_funnel_shift(lw_u32 low, lw_u32 high, lw_u32 bits) {
 #if defined(LW_TARGET_CUDA)
@@ -45,14 +74,79 @@ LW_DEVICE void lw_drop_bytes(lw_u32 *words, lw_run run, lw_u32 bytes) {
     LW_EACH_ITEM_(run.size / 4) words[lw_k_] = lw_funnel_shift(words[lw_k_], words[lw_k_ + 1], bytes % 4 * 8);
 }
 
+/* Where piece k of this lane lies among the warp's pieces, when they are striped over the lanes. */
+LW_DEVICE lw_u32 lw_striped_piece(lw_u32 k) { return k * LW_WARP_SIZE + lw_run_lane(); }
+
+/* From this lane's run to its kth striped piece, in bytes. */
+LW_DEVICE lw_i32 lw_striped_offset(lw_run run, lw_u32 k) {
+    return (lw_i32)(lw_striped_piece(k) * run.piece - lw_run_lane() * run.size);
+}
+
+LW_DEVICE void lw_transpose_pieces(lw_u32 *to, const lw_u32 *from, lw_run run, lw_bool to_striped) {
+    const lw_u32 count = run.size / run.piece, step = run.piece / 4;
+    const lw_tile_ tile = lw_make_tile_(run.piece, LW_WARP_SIZE, count, false);
+    const lw_u32 blocked = lw_slot_(tile, lw_run_lane() * count);
+#define LW_PIECE_ROOM(is_striped) \
+    (run.room +                   \
+     run.piece * ((is_striped) ? lw_strided_slot_(tile, lw_k_, LW_WARP_SIZE, lw_run_lane()) : blocked + lw_k_))
+    LW_EACH_ITEM_(count) lw_store_shared_piece(LW_PIECE_ROOM(!to_striped), from + lw_k_ * step, run.piece);
+    lw_sync_warp();
+    LW_EACH_ITEM_(count) lw_load_shared_piece(to + lw_k_ * step, LW_PIECE_ROOM(to_striped), run.piece);
+    lw_sync_warp();
+}
+
+/* Where every lane loads, the cache may as well fetch further ahead. */
+LW_DEVICE void lw_fetch_piece(lw_u32 *words, const LW_GLOBAL char *from, lw_u32 size, lw_bool is_dense) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    if (is_dense && size == 16) {
+        asm("ld.global.L2::256B.v4.u32 {%0, %1, %2, %3}, [%4];"
+            : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+            : "l"(from)
+            : "memory");
+        return;
+    }
+#endif
+    lw_load_piece(words, from, size);
+}
+
 /* Loading is two steps, so that a thread can start all its loads before it waits for the first. */
-LW_DEVICE void lw_start_load(lw_u32 *words, lw_run run, const LW_GLOBAL char *from) {
-    lw_load_pieces(words, from - run.shift, run.size, run.piece);
-    if (run.shift) lw_load_piece(words + run.size / 4, from - run.shift + run.size, run.piece);
+LW_DEVICE void lw_start_load(lw_u32 *words, lw_run run, const LW_GLOBAL char *from, lw_movers loaders) {
+    const lw_u32 count = run.size / run.piece;
+    const lw_bool is_dense = loaders.lanes == LW_EVERY_LANE;
+    from -= run.shift;
+    if (LW_IS_TRANSPOSED(run.size)) {
+        LW_EACH_ITEM_(count) {
+            if (lw_has_lane(loaders.lanes, lw_striped_piece(lw_k_) / count))
+                lw_fetch_piece(words + lw_k_ * run.piece / 4, from + lw_striped_offset(run, lw_k_), run.piece,
+                               is_dense);
+        }
+    } else if (loaders.self) {
+        if (count == 1)
+            lw_fetch_piece(words, from, run.piece, is_dense);
+        else
+            lw_load_pieces(words, from, run.size, run.piece);
+    }
+    if (run.shift && loaders.self) lw_load_piece(words + run.size / 4, from + run.size, run.piece);
 }
 
 LW_DEVICE void lw_finish_load(lw_u32 *words, lw_run run) {
+    if (LW_IS_TRANSPOSED(run.size)) lw_transpose_pieces(words, words, run, false);
     if (run.shift) lw_drop_bytes(words, run, run.shift);
+}
+
+/* Stores the run's aligned pieces, but for the first piece of those that are not among `whole`. It uses up `words`. */
+LW_DEVICE void lw_store_aligned(LW_GLOBAL char *to, lw_u32 *words, lw_run run, lw_movers storers, lw_movers whole) {
+    const lw_u32 count = run.size / run.piece;
+    if (!LW_IS_TRANSPOSED(run.size)) {
+        if (whole.self) lw_store_pieces(to, words, run.size, run.piece);
+        return;
+    }
+    lw_transpose_pieces(words, words, run, true);
+    LW_EACH_ITEM_(count) {
+        const lw_u32 number = lw_striped_piece(lw_k_);
+        if (lw_has_lane(number % count ? storers.lanes : whole.lanes, number / count))
+            lw_store_piece(to + lw_striped_offset(run, lw_k_), words + lw_k_ * run.piece / 4, run.piece);
+    }
 }
 
 /* Stores bytes [begin, end) of a piece, in units of the items' alignment. */
@@ -65,61 +159,25 @@ LW_DEVICE void lw_store_part(LW_GLOBAL char *to, const lw_u32 *words, lw_run run
     }
 }
 
-/* A whole warp calls, with consecutive runs. `spare` is room for LW_RUN_WORDS. */
-LW_DEVICE void lw_store_run(LW_GLOBAL char *to, const lw_u32 *words, lw_u32 *spare, lw_run run, lw_bool is_stored) {
+/* It uses up `words`. `spare` is room for LW_RUN_WORDS. */
+LW_DEVICE void lw_store_run(LW_GLOBAL char *to, lw_u32 *words, lw_u32 *spare, lw_run run, lw_movers storers) {
     if (!run.shift) {
-        if (is_stored) lw_store_pieces(to, words, run.size, run.piece);
+        lw_store_aligned(to, words, run, storers, storers);
         return;
     }
-    const lw_u64 storing = lw_ballot(is_stored, LW_WARP_SIZE);
-    if (!storing) return;
-    const lw_u32 piece_words = run.piece / 4, run_words = run.size / 4;
+    const lw_u32 piece_words = run.piece / 4, run_words = run.size / 4, lane = lw_run_lane();
     const lw_u32 *last_piece = words + run_words - piece_words;
     LW_EACH_ITEM_(piece_words) spare[lw_k_] = lw_shuffle_up(last_piece[lw_k_], 1, LW_WARP_SIZE);
     LW_EACH_ITEM_(run_words) spare[piece_words + lw_k_] = words[lw_k_];
     lw_drop_bytes(spare, run, run.piece - run.shift);
-    if (!is_stored) return;
 
-    const lw_bool follows_a_store = storing << 1 >> lw_lane() & 1, precedes_a_store = storing >> 1 >> lw_lane() & 1;
-    LW_GLOBAL char *start = to - run.shift;
-    if (follows_a_store)
-        lw_store_piece(start, spare, run.piece);
-    else
-        lw_store_part(start, spare, run, run.shift, run.piece);
-    lw_store_pieces(start + run.piece, spare + piece_words, run.size - run.piece, run.piece);
-    if (!precedes_a_store) lw_store_part(to + run.size - run.piece, last_piece, run, run.piece - run.shift, run.piece);
-}
-
-/* Item k of a run. Whole words and shifts, unlike copies of bytes, keep compilers from splitting the accesses. */
-LW_DEVICE void lw_get_item(void *item, lw_u32 size, const lw_u32 *words, lw_u32 k) {
-    const lw_u32 unit = LW_POWER_IN_(size, 4);
-    LW_UNROLL
-    for (lw_u32 at = 0; at < size; at += unit) {
-        const lw_u32 byte = k * size + at, bits = words[byte / 4] >> byte % 4 * 8;
-        lw_copy_bytes((char *)item + at, &bits, unit);
-    }
-}
-
-LW_DEVICE lw_u32 lw_insert_bytes(lw_u32 word, lw_u32 bits, lw_u32 byte, lw_u32 size) {
-    if (size == 4) return bits;
-#if defined(LW_TARGET_CUDA)
-    const lw_u32 nibbles = (size == 1 ? 0xFU : 0xFFU) << 4 * byte;
-    return __byte_perm(word, bits, (0x3210U & ~nibbles) | (0x54U << 4 * byte & nibbles));
-#else
-    const lw_u32 mask = (size == 1 ? 0xFFU : 0xFFFFU) << 8 * byte;
-    return (word & ~mask) | (bits << 8 * byte & mask);
-#endif
-}
-
-LW_DEVICE void lw_put_item(const void *item, lw_u32 size, lw_u32 *words, lw_u32 k) {
-    const lw_u32 unit = LW_POWER_IN_(size, 4);
-    LW_UNROLL
-    for (lw_u32 at = 0; at < size; at += unit) {
-        const lw_u32 byte = k * size + at;
-        lw_u32 bits = 0;
-        lw_copy_bytes(&bits, (const char *)item + at, unit);
-        words[byte / 4] = lw_insert_bytes(words[byte / 4], bits, byte % 4, unit);
-    }
+    /* A piece that two runs share is stored whole by the later, if both are stored, and else in part. */
+    const lw_u64 joined = storers.lanes & storers.lanes << 1 & lw_lane_bits(LW_WARP_SIZE);
+    const lw_bool joins_previous = joined >> lane & 1, joins_next = joined >> 1 >> lane & 1;
+    if (storers.self && !joins_previous) lw_store_part(to - run.shift, spare, run, run.shift, run.piece);
+    if (storers.self && !joins_next)
+        lw_store_part(to + run.size - run.piece, last_piece, run, run.piece - run.shift, run.piece);
+    lw_store_aligned(to - run.shift, spare, run, storers, lw_make_movers(joins_previous, joined));
 }
 
 #endif

@@ -1,0 +1,51 @@
+# A thin front for CMake. Each target first installs the packages that it lacks.
+BUILD ?= build
+JOBS ?= $(shell nproc)
+CCCL := cuda-cccl==1.2.1
+
+.PHONY: all demo test sanitize portability lint format bench install clean
+
+define build
+cmake -S . -B $(1) $(2) >/dev/null
+cmake --build $(1) -j $(JOBS)
+endef
+
+all:
+	@tools/install-packages build
+	$(call build,$(BUILD),$(OPTIONS))
+
+demo: all
+	$(BUILD)/examples/demo
+
+install: all
+	cmake --install $(BUILD) $(if $(PREFIX),--prefix "$(PREFIX)")
+
+test:
+	@tools/install-packages test
+	$(call build,$(BUILD),-DLANEWORK_TESTS=ON $(OPTIONS))
+	@rm -f $(BUILD)/kernels/*/*
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
+
+sanitize:
+	$(MAKE) test BUILD=$(BUILD)-sanitize OPTIONS="-DLANEWORK_SANITIZE=ON $(OPTIONS)"
+
+# These two read the kernels that `make test` generated.
+portability:
+	@tools/install-packages portability
+	tests/portability.sh $(BUILD)
+
+lint:
+	@tools/install-packages lint
+	tools/lint $(BUILD)
+
+format:
+	@tools/install-packages lint
+	tools/lint --format
+
+bench:
+	@tools/install-packages bench
+	test -d $(BUILD)-cccl || python3 -m pip install --quiet --no-deps --target $(BUILD)-cccl '$(CCCL)'
+	$(call build,$(BUILD)-bench,-DLANEWORK_BENCHMARKS=ON -DLANEWORK_CCCL_INCLUDE="$(abspath $(BUILD)-cccl)/cuda/cccl/headers/include" $(OPTIONS))
+
+clean:
+	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-bench $(BUILD)-cccl

@@ -1,0 +1,31 @@
+/* Every tuning number. The GPU's were measured on an H100 and the CPU's on 16 Xeon cores. */
+#ifndef LW_CORE_TUNING_H
+#define LW_CORE_TUNING_H
+
+enum {
+    /* Element-wise kernels on a GPU. A run is a thread's consecutive items. */
+    LW_BLOCK_THREADS = 256,
+    LW_COPYING_BLOCK_THREADS = 128, /* where every item is stored */
+    LW_MAX_RUN_BYTES = 128,         /* of the widest array, when runs grow to reach pieces of 16 bytes */
+    LW_MAX_PIECEWISE_SIZE = 256,    /* larger items are moved as the compiler sees fit */
+    LW_MAX_TILE_BYTES = 16384,      /* of shared memory for a transposition */
+    LW_BYTES_IN_FLIGHT = 32,        /* that a thread loads before it computes */
+    LW_MAX_RUNS = 4,
+    LW_GPU_LINE_BYTES = 128,
+
+    /* Copies between pageable memory and a GPU. */
+    LW_BOUNCED_BYTES = 2 << 20, /* and more go through pinned buffers */
+    LW_BOUNCE_BYTES = 8 << 20,  /* of each such buffer */
+
+    /* Element-wise kernels on a CPU. Work is counted in bytes that could be copied meanwhile. */
+    LW_CPU_LINE_BYTES = 64,
+    LW_CPU_BATCH_BYTES = 256, /* of the widest array */
+    LW_CPU_PREFETCH_BYTES = 4096,
+    LW_CPU_STREAMING_BYTES = 32 << 20, /* touched; more is written past the cache */
+    LW_CPU_PARALLEL_WORK = 512 << 10,  /* less stays on one thread */
+    LW_INDEXING_WORK = 32,
+    LW_CALL_WORK = 32,
+    LW_LOOP_WORK = 2048
+};
+
+#endif

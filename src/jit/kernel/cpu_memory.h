@@ -1,0 +1,60 @@
+/* How loops on a CPU move items. */
+#ifndef LW_JIT_KERNEL_CPU_MEMORY_H
+#define LW_JIT_KERNEL_CPU_MEMORY_H
+
+#include <lanework/device.h>
+
+enum { LW_LINE = 64 };
+
+/* Stores that bypass the cache need not read the line first, which saves a third of a copy's traffic. */
+#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
+#if defined(__AVX512F__)
+typedef char lw_vector __attribute__((vector_size(64), may_alias));
+#elif defined(__AVX__)
+typedef char lw_vector __attribute__((vector_size(32), may_alias));
+#else
+typedef char lw_vector __attribute__((vector_size(16), may_alias));
+#endif
+LW_DEVICE void lw_stream_vector(lw_vector *to, lw_vector data) {
+#if defined(__AVX__)
+    __asm__("vmovntdq %1, %0" : "=m"(*to) : "v"(data));
+#else
+    __asm__("movntdq %1, %0" : "=m"(*to) : "x"(data));
+#endif
+}
+LW_DEVICE void lw_finish_streaming(void) { __asm__ volatile("sfence" ::: "memory"); }
+#else
+typedef char lw_vector __attribute__((vector_size(16), may_alias));
+LW_DEVICE void lw_stream_vector(lw_vector *to, lw_vector data) { *to = data; }
+LW_DEVICE void lw_finish_streaming(void) {}
+#endif
+
+LW_DEVICE void lw_stream_out(void *to, const void *from, lw_u64 size) {
+    for (lw_u64 k = 0; k < size / sizeof(lw_vector); k++)
+        lw_stream_vector((lw_vector *)to + k, ((const lw_vector *)from)[k]);
+}
+
+/* *to = is_first ? *first : *second, without a branch and one field-sized unit at a time. GCC then keeps a struct in
+ * registers and can vectorise over it; copied whole, it goes through memory. */
+#define LW_BLEND_UNITS_(unit)                                                                      \
+    if (alignment == sizeof(unit)) {                                                               \
+        const unit mask = (unit)(0 - (unit)is_first);                                              \
+        _Pragma("GCC unroll 32") for (lw_u32 k = 0; k < size / sizeof(unit); k++)((unit *)to)[k] = \
+            (((const unit *)first)[k] & mask) | (((const unit *)second)[k] & (unit)~mask);         \
+    }
+LW_DEVICE void lw_blend(void *to, const void *first, const void *second, lw_bool is_first, lw_u32 size,
+                        lw_u32 alignment) {
+    LW_BLEND_UNITS_(lw_u8)
+    LW_BLEND_UNITS_(lw_u16)
+    LW_BLEND_UNITS_(lw_u32)
+    LW_BLEND_UNITS_(lw_u64)
+}
+
+#define LW_IS_BLENDED(type) (sizeof(type) != __alignof__(type) && sizeof(type) <= 32 * __alignof__(type))
+#define LW_MOVE_ITEM(type, to, first, second, is_first)                                  \
+    if (LW_IS_BLENDED(type))                                                             \
+        lw_blend(&(to), &(first), &(second), is_first, sizeof(type), __alignof__(type)); \
+    else                                                                                 \
+        (to) = (is_first) ? (first) : (second)
+
+#endif
