@@ -1,5 +1,6 @@
 // The exchanges and shuffles of <lanework/device.h> beside CUB's, repeated in registers so that memory does not count.
 // Writes CSV. Kernel names start with lanework_ or cub_, for the profiler.
+#define LW_FLAT_BLOCKS // as CUB's defaults assume
 #include "cuda_timer.cuh"
 
 #include <cub/block/block_exchange.cuh>
@@ -126,17 +127,19 @@ template <class T> void compare(const report &out, const row &r, int threads, ke
     const thrust::device_vector<int> table(ranks);
     thrust::device_vector<T> results[2] = {thrust::device_vector<T>(blocks * threads, 1),
                                            thrust::device_vector<T>(blocks * threads, 2)};
+    const bool is_profiled = std::getenv("LANEWORK_BENCH_ONCE");
     const auto time = [&](kernel<T> run, thrust::device_vector<T> &result) {
         const auto launch = [&] { run<<<blocks, threads>>>(result.data().get(), table.data().get()); };
-        // A profiler needs one launch.
-        return std::getenv("LANEWORK_BENCH_ONCE") ? wall_us(launch) : device_us(nullptr, launch);
+        return is_profiled ? wall_us(launch) : device_us(nullptr, launch);
     };
-    const double lanework_us = time(ours, results[0]), cub_us = time(theirs, results[1]);
+    std::vector<double> times[2];
+    for (int turn = 0; turn < (is_profiled ? 2 : 10); turn++)
+        times[turn % 2].push_back(time(turn % 2 ? theirs : ours, results[turn % 2]));
     if (results[0] != results[1]) stop(report::label(r) + ": Lanework and CUB disagree");
     cudaFuncAttributes attributes;
     must(cudaFuncGetAttributes(&attributes, ours));
     if (attributes.localSizeBytes) stop(report::label(r) + " uses local memory");
-    out.add(r, lanework_us, "CUB", cub_us);
+    out.add(r, median(times[0]), "CUB", median(times[1]));
 }
 
 template <class T, int Threads, int Items, int... Kinds>

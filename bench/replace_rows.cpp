@@ -148,8 +148,8 @@ template <class Aligned, class T = Aligned> void rows_for(harness &h, const item
     in_place_rows<T>(h, kind, {"offset 3", 3 * unit, 0}, n);
     copying_rows<T>(h, kind, {"offsets 3 and 6", 3 * unit, 6 * unit}, n);
     copying_rows<T>(h, kind, {"offsets 6 and 3", 6 * unit, 3 * unit}, n);
-    if (sizeof(T) != 1 && sizeof(T) != 4) return;
     for (const size_t small : {1000, 70001, 1300003, 20000003}) {
+        if (kind.type != LW_U8 && kind.type != LW_U32) break;
         in_place_rows<T>(h, kind, {"small", 0, 0}, small);
         copying_rows<T>(h, kind, {"small", 0, 0}, small);
     }

@@ -32,12 +32,14 @@ uint64_t random_below(uint64_t limit) {
     return (mixed ^ mixed >> 32) % limit;
 }
 
+size_t tiled_count(void) { return (runs_on("cuda") ? 300000 : 4000) + random_below(40000); }
+
 size_t random_count(void) {
     switch (random_below(6)) {
     case 0: return random_below(3);
     case 1: return random_below(300);
     case 2: return ((size_t)1 << (9 + random_below(7))) - 1 + random_below(3);
-    default: return 4000 + random_below(40000);
+    default: return tiled_count();
     }
 }
 
@@ -139,7 +141,7 @@ sample scalar_sample(lw_type type, size_t count, unsigned numbers_below) {
     return s;
 }
 
-lw_array send(const sample *s) {
+lw_array publish(const sample *s) {
     if (s->host)
         memcpy(s->host, s->items - s->before, s->total);
     else

@@ -36,6 +36,8 @@ int run_suite(const char *name, const struct CMUnitTest *tests, size_t count);
 bool runs_on(const char *backend);
 uint32_t warp_size(void);
 uint64_t random_below(uint64_t limit);
+/* Enough items that the device works in tiles, and not with a thread for each. */
+size_t tiled_count(void);
 /* Anything from nothing to several tiles. */
 size_t random_count(void);
 /* `prefix`, then the file's text. The caller frees it. */
@@ -46,7 +48,7 @@ long double number_at(lw_type type, const void *item);
 void store_number(lw_type type, void *item, long double number);
 
 /* An array of random bytes at a random alignment, on the device or the host, between guard bytes or at the very edge
- * of its allocation. A test edits `items`, sends them, makes them what it expects, and checks. */
+ * of its allocation. A test edits `items`, publishes them, makes them what it expects, and checks. */
 typedef struct {
     lw_type type;
     size_t size, count, before, total;
@@ -62,7 +64,7 @@ static inline long double number_of(const sample *s, size_t i) { return number_a
 static inline void set_number(const sample *s, size_t i, long double number) {
     store_number(s->type, item_of(s, i), number);
 }
-lw_array send(const sample *s);
+lw_array publish(const sample *s);
 /* Also frees it. */
 #define CHECK(sample) check_sample(&(sample), __FILE__, __LINE__)
 void check_sample(sample *s, const char *file, int line);

@@ -65,7 +65,7 @@ static void check_load_and_store(const shape *s, int layout, int64_t valid) {
     sample input = make_sample(LW_U8, s->part_size, count * size),
            output = make_sample(LW_U8, s->part_size, count * size);
     sample registers = make_sample(LW_U8, s->part_size, tile * size);
-    launch(s, "load_and_store", LW_ARGS(send(&input), send(&registers), send(&output), valid, layout));
+    launch(s, "load_and_store", LW_ARGS(publish(&input), publish(&registers), publish(&output), valid, layout));
     memcpy(output.items, input.items, count * size);
     for (size_t k = 0; k < tile; k++) {
         const size_t number = number_in(s, layouts[layout], k, NULL);

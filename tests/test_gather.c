@@ -20,12 +20,14 @@ static void check_move(bool gathers, bool has_stencil, const lw_type *types) {
            stencil = scalar_sample(LW_U8, count, random_below(2) ? 2 : 200);
     for (size_t i = 0; has_stencil && i < count; i++)
         if (number_of(&stencil, i) == 0) set_number(&indices, i, -1);
-    send(&stencil);
+    publish(&stencil);
     const lw_array marks = has_stencil ? stencil.array : (lw_array){0};
     if (gathers)
-        OK(lw_gather(ctx, send(&source), send(&indices), send(&output), &(lw_gather_options){.stencil = marks}));
+        OK(lw_gather(ctx, publish(&source), publish(&indices), publish(&output),
+                     &(lw_gather_options){.stencil = marks}));
     else
-        OK(lw_scatter(ctx, send(&source), send(&indices), send(&output), &(lw_scatter_options){.stencil = marks}));
+        OK(lw_scatter(ctx, publish(&source), publish(&indices), publish(&output),
+                      &(lw_scatter_options){.stencil = marks}));
     for (size_t i = 0; i < count; i++) {
         if (has_stencil && number_of(&stencil, i) == 0) continue;
         const size_t index = (size_t)number_of(&indices, i);
@@ -58,8 +60,8 @@ TEST(predicates_see_the_stencil) {
 }
 
 TEST(a_gather_may_overwrite_its_indices) {
-    sample source = scalar_sample(LW_I32, 20000, 1000), indices = permutation(LW_I32, 20000);
-    OK(lw_gather(ctx, send(&source), send(&indices), indices.array, NULL));
+    sample source = scalar_sample(LW_I32, tiled_count(), 1000), indices = permutation(LW_I32, source.count);
+    OK(lw_gather(ctx, publish(&source), publish(&indices), indices.array, NULL));
     for (size_t i = 0; i < indices.count; i++)
         set_number(&indices, i, number_of(&source, (size_t)number_of(&indices, i)));
     CHECK(source);
@@ -123,15 +125,17 @@ TEST(a_permuted_view_changes_each_item_once) {
 }
 
 TEST(bad_indices_are_reported_and_touch_nothing_else) {
-    const int64_t bad[] = {-1, 5000, INT64_MIN, (int64_t)1 << 32};
+    const size_t count = tiled_count();
+    const int64_t bad[] = {-1, (int64_t)count, INT64_MIN, (int64_t)1 << 32};
     for (size_t k = 0; k < 2 * LENGTH(bad); k++) {
-        sample source = scalar_sample(LW_I16, 5000, 1), output = scalar_sample(LW_I16, 5000, 1),
-               indices = permutation(LW_I64, 5000);
-        set_number(&indices, random_below(5000), (long double)bad[k / 2]);
-        const lw_array from = send(&source), to = send(&output), by = send(&indices);
+        const int64_t index = bad[k / 2];
+        sample source = scalar_sample(LW_I16, count, 1), output = scalar_sample(LW_I16, count, 1),
+               indices = permutation(LW_I64, count);
+        set_number(&indices, random_below(count), (long double)index);
+        const lw_array from = publish(&source), to = publish(&output), by = publish(&indices);
         const lw_status status = k % 2 ? lw_gather(ctx, from, by, to, NULL) : lw_scatter(ctx, from, by, to, NULL);
         char text[80];
-        snprintf(text, sizeof text, "index %ld was out of range in %s", bad[k / 2], k % 2 ? "lw_gather" : "lw_scatter");
+        snprintf(text, sizeof text, "index %ld was out of range in %s", index, k % 2 ? "lw_gather" : "lw_scatter");
         FAILS(status == LW_OK ? lw_wait(ctx) : status, LW_ERROR_FAULT, text);
         CHECK(source);
         CHECK(output);

@@ -24,7 +24,7 @@ static void check_call(int call, lw_type input_type, lw_type stencil_type, lw_ty
     const unsigned range = random_below(2) ? 3 : 120;
     sample input = scalar_sample(input_type, count, range), stencil = scalar_sample(stencil_type, count, range);
     sample output = scalar_sample(output_type, count, range);
-    OK(run(call, send(&input), send(&stencil), send(&output)));
+    OK(run(call, publish(&input), publish(&stencil), publish(&output)));
     for (size_t i = 0; i < count; i++) {
         const bool is_hit = number_of(call % 3 == 2 ? &stencil : &input, i) == 0 && (call % 3 == 0 || i % 7 != 3);
         set_number(call < REPLACE_COPY ? &input : &output, i, is_hit ? 1 : number_of(&input, i));
@@ -84,7 +84,8 @@ TEST(zips_match_and_change_together) {
         const unsigned range = round % 2 ? 2 : 20;
         sample first = scalar_sample(LW_U8, count, range), second = scalar_sample(LW_F32, count, range),
                third = scalar_sample(LW_I16, count, 2);
-        OK(lw_replace(ctx, LW_ZIP(send(&first), send(&second), send(&third)), LW_ITEM(1, 0, 1), LW_ITEM(7, 0.5, -3)));
+        OK(lw_replace(ctx, LW_ZIP(publish(&first), publish(&second), publish(&third)), LW_ITEM(1, 0, 1),
+                      LW_ITEM(7, 0.5, -3)));
         for (size_t i = 0; i < count; i++) {
             if (number_of(&first, i) != 1 || number_of(&second, i) != 0 || number_of(&third, i) != 1) continue;
             set_number(&first, i, 7);

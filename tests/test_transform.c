@@ -2,7 +2,7 @@
 #include "support.h"
 
 TEST(shifted_copies_are_exact) {
-    enum { COUNT = 4099 * 3, ROOM = COUNT + 16 };
+    enum { COUNT = 4099 * 70, ROOM = COUNT + 16 };
     static int16_t numbers[ROOM], got[ROOM];
     for (int k = 0; k < ROOM; k++) numbers[k] = (int16_t)(k + 1);
     lw_array from, to;
@@ -21,9 +21,9 @@ TEST(shifted_copies_are_exact) {
 }
 
 static void check_struct(lw_type type, size_t part_size) {
-    const size_t size = lw_size_of(type), count = size > 32 ? random_count() / 8 : random_count();
+    const size_t size = lw_size_of(type), count = random_count() / (size > 32 && !runs_on("cuda") ? 8 : 1);
     sample input = make_sample(type, part_size, count), output = make_sample(type, part_size, count);
-    OK(lw_transform(ctx, send(&input), send(&output), LW_FN("{ x.part[0] ^= i % 100; return x; }")));
+    OK(lw_transform(ctx, publish(&input), publish(&output), LW_FN("{ x.part[0] ^= i % 100; return x; }")));
     memcpy(output.items, input.items, count * size);
     for (size_t i = 0; i < count; i++) *(uint8_t *)item_of(&output, i) ^= (uint8_t)(i % 100);
 
@@ -37,7 +37,7 @@ static void check_struct(lw_type type, size_t part_size) {
     }
     sample marks = scalar_sample(LW_U8, count, random_below(2) ? 2 : 40);
     OK(lw_gather(ctx, input.array, lw_indices(count), output.array,
-                 &(lw_gather_options){send(&marks), LW_FN("x == 0")}));
+                 &(lw_gather_options){publish(&marks), LW_FN("x == 0")}));
     for (size_t i = 0; i < count; i++)
         if (number_of(&marks, i) == 0) memcpy(item_of(&output, i), item_of(&input, i), size);
     CHECK(input);
@@ -64,7 +64,7 @@ TEST(columns_move_each_at_its_own_alignment) {
         const lw_type *type = types[round % 4];
         sample in = scalar_sample(type[0], count, 100), tens = scalar_sample(type[1], count, 9),
                ones = scalar_sample(type[2], count, 9);
-        OK(lw_transform(ctx, send(&in), LW_ZIP(LW_AS(tens, send(&tens)), LW_AS(ones, send(&ones))),
+        OK(lw_transform(ctx, publish(&in), LW_ZIP(LW_AS(tens, publish(&tens)), LW_AS(ones, publish(&ones))),
                         LW_FN("{ lw_result r; r.tens = (int)x / 10; r.ones = (int)x % 10; return r; }")));
         for (size_t i = 0; i < count; i++) {
             set_number(&tens, i, floorl(number_of(&in, i) / 10));
@@ -103,7 +103,7 @@ static void check_narrowing(lw_type from, lw_type to) {
         if (from < LW_F16 && !(number < ldexpl(1, 8 * (int)wide.size - 1))) number = (long double)random_below(70000);
         set_number(&wide, i, random_below(2) && from != LW_U64 ? -number : number);
     }
-    OK(lw_copy(ctx, send(&wide), send(&narrow)));
+    OK(lw_copy(ctx, publish(&wide), publish(&narrow)));
     for (size_t i = 0; i < COUNT; i++) {
         set_number(&narrow, i, number_of(&wide, i));
         if (i >= 300) continue;
@@ -126,8 +126,8 @@ TEST(fill_and_sequence) {
         const lw_type type = types[round % 4];
         const double step = type < LW_F16 ? -3 : 0.25;
         sample filled = scalar_sample(type, random_count(), 5), counted = scalar_sample(type, random_count(), 5);
-        OK(lw_fill(ctx, send(&filled), LW_VALUE(round)));
-        OK(lw_sequence(ctx, send(&counted), LW_VALUE(round), LW_VALUE(step)));
+        OK(lw_fill(ctx, publish(&filled), LW_VALUE(round)));
+        OK(lw_sequence(ctx, publish(&counted), LW_VALUE(round), LW_VALUE(step)));
         for (size_t i = 0; i < filled.count; i++) set_number(&filled, i, round);
         for (size_t i = 0; i < counted.count; i++) set_number(&counted, i, round + step * (double)i);
         CHECK(filled);
@@ -144,7 +144,7 @@ TEST(for_each_visits_each_index_once) {
         sample data = scalar_sample(LW_I32, random_count(), 100);
         int64_t total = 0, expected = 0;
         OK(lw_for_each(ctx, data.count,
-                       LW_FN("{ lw_atomic_add(sum, items[i]); items[i] += i; }", LW_AS(items, send(&data)),
+                       LW_FN("{ lw_atomic_add(sum, items[i]); items[i] += i; }", LW_AS(items, publish(&data)),
                              LW_AS(sum, LW_HOST(&total, 1)))));
         for (size_t i = 0; i < data.count; i++) {
             expected += (int64_t)number_of(&data, i);
@@ -157,9 +157,9 @@ TEST(for_each_visits_each_index_once) {
 
 TEST(floats_are_not_fused_at_any_alignment) {
     for (int round = 0; round < 6; round++) {
-        sample data = scalar_sample(LW_F32, 30000, 1 << 24);
+        sample data = scalar_sample(LW_F32, tiled_count(), 1 << 24);
         const float third = 1.0F / 3;
-        OK(lw_transform(ctx, send(&data), data.array, LW_FN("x * third - x / 3", third)));
+        OK(lw_transform(ctx, publish(&data), data.array, LW_FN("x * third - x / 3", third)));
         for (size_t i = 0; i < data.count; i++) {
             const volatile float x = (float)number_of(&data, i), product = x * third;
             set_number(&data, i, product - x / 3);
@@ -173,7 +173,7 @@ TEST(long_arrays) {
     for (int round = 0; round < (runs_on("sim") ? 1 : 3); round++) {
         const size_t count = (runs_on("sim") ? 300000 : 5000000) + random_below(1000);
         sample input = scalar_sample(LW_U16, count, 999), output = make_sample(LW_F64, 8, count);
-        OK(lw_transform(ctx, send(&input), send(&output), LW_FN("x + 0.5 * i")));
+        OK(lw_transform(ctx, publish(&input), publish(&output), LW_FN("x + 0.5 * i")));
         for (size_t i = 0; i < count; i++) set_number(&output, i, number_of(&input, i) + 0.5L * (long double)i);
         CHECK(input);
         CHECK(output);

@@ -18,7 +18,7 @@ typedef struct lw_decomposition {
 LW_INLINE lw_decomposition lw_decompose_blocked(lw_u64 count, lw_u64 part_size) {
     lw_decomposition split;
     split.count = count;
-    split.tile = part_size ? part_size : 1;
+    split.tile = part_size + (part_size == 0);
     split.tiles = count / split.tile + (count % split.tile != 0);
     split.parts = split.tiles;
     split.tiles_per_part = 1;

@@ -28,6 +28,7 @@ typedef struct {
     unsigned memory_space; /* a back end's devices with the same number can use each other's arrays */
     bool uses_host_memory; /* in place, with no staging */
     uint32_t max_block_threads, max_shared_bytes;
+    uint32_t multiprocessors; /* of a GPU */
     lw_dim3 max_block, max_grid;
     lw_hash compiler;       /* of all that shapes a binary besides its source */
     lw_fault *fault;        /* as the host sees it */

@@ -12,6 +12,7 @@ enum {
     LW_BYTES_IN_FLIGHT = 32,        /* that a thread loads before it computes */
     LW_MAX_RUNS = 4,
     LW_GPU_LINE_BYTES = 128,
+    LW_SMALL_CALL_ITEMS = 1024, /* for each multiprocessor */
 
     /* Copies between pageable memory and a GPU. */
     LW_BOUNCED_BYTES = 2 << 20, /* and more go through pinned buffers */

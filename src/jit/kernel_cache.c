@@ -51,7 +51,7 @@ lw_status lw_find_kernel(const lw_call *call, const lw_recipe *recipe, lw_kernel
     if (!entry) return lw_out_of_memory();
     if (!entry->value) {
         lw_program program;
-        LW_TRY(lw_program_begin(&program, call, recipe->entry));
+        LW_TRY(lw_program_begin(&program, call, recipe->entry, recipe->has_flat_blocks));
         recipe->generate(&program, recipe->job);
         const lw_status status = find_by_source(call->ctx, &program, &entry->value);
         lw_program_free(&program);

@@ -10,6 +10,7 @@ typedef struct {
     size_t key_size;
     void (*generate)(lw_program *program, const void *job);
     const void *job;
+    bool has_flat_blocks;
 } lw_recipe;
 
 lw_status lw_find_kernel(const lw_call *call, const lw_recipe *recipe, lw_kernel **kernel);

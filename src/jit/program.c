@@ -108,12 +108,13 @@ void lw_emit_user_text(lw_program *program) {
     lw_emit(program, "\n");
 }
 
-lw_status lw_program_begin(lw_program *program, const lw_call *call, const char *entry) {
+lw_status lw_program_begin(lw_program *program, const lw_call *call, const char *entry, bool has_flat_blocks) {
     *program = (lw_program){0};
     program->out = open_memstream(&program->source, &program->size);
     if (!program->out) return lw_out_of_memory();
     snprintf(program->entry.text, sizeof program->entry.text, "%s", entry);
     lw_emit(program, "#define LW_ENTRY_NAME %s\n#define LW_WORD_COUNT %u\n", entry, call->word_count);
+    if (has_flat_blocks) lw_emit(program, "#define LW_FLAT_BLOCKS\n");
     lw_emit(program, "#define LW_BUFFER_WORDS(X) X(%d)", LW_FAULT_WORD);
     for (unsigned k = 0; k < call->region_count; k++) lw_emit(program, " X(%u)", call->regions[k].node.word);
     lw_emit(program, "\n");

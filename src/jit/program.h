@@ -30,7 +30,7 @@ typedef struct {
 } lw_program;
 
 /* Starts with device.h, the environment of functions, and the arguments of `call`. */
-lw_status lw_program_begin(lw_program *program, const lw_call *call, const char *entry);
+lw_status lw_program_begin(lw_program *program, const lw_call *call, const char *entry, bool has_flat_blocks);
 /* Completes `source` and `size`. */
 lw_status lw_program_end(lw_program *program);
 void lw_program_free(lw_program *program);

@@ -23,16 +23,21 @@ LW_DEVICE lw_u32 lw_group_start(lw_u32 width) { return lw_lane() & ~(width - 1);
 #include <lanework/device/target_fiber.h>
 #endif
 
-/* Flat numbers, x fastest. */
+/* Flat numbers, x fastest. Defining LW_FLAT_BLOCKS promises that blocks have one dimension, and saves the sums. */
+#if defined(LW_FLAT_BLOCKS)
+LW_DEVICE lw_u32 lw_thread(void) { return lw_thread_index(0); }
+LW_DEVICE lw_u32 lw_threads(void) { return lw_block_size(0); }
+#else
 LW_DEVICE lw_u32 lw_thread(void) {
     return lw_thread_index(0) + lw_block_size(0) * (lw_thread_index(1) + lw_block_size(1) * lw_thread_index(2));
 }
+LW_DEVICE lw_u32 lw_threads(void) { return lw_block_size(0) * lw_block_size(1) * lw_block_size(2); }
+#endif
 
 LW_DEVICE lw_u64 lw_block(void) {
     return lw_block_index(0) + (lw_u64)lw_grid_size(0) * (lw_block_index(1) + lw_grid_size(1) * lw_block_index(2));
 }
 
-LW_DEVICE lw_u32 lw_threads(void) { return lw_block_size(0) * lw_block_size(1) * lw_block_size(2); }
 LW_DEVICE lw_u64 lw_blocks(void) { return (lw_u64)lw_grid_size(0) * lw_grid_size(1) * lw_grid_size(2); }
 LW_DEVICE lw_u32 lw_lane(void) { return lw_thread() % LW_WARP_SIZE; }
 LW_DEVICE lw_u32 lw_warp(void) { return lw_thread() / LW_WARP_SIZE; }

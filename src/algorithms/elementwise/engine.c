@@ -18,8 +18,8 @@ static lw_status find_kernel(const lw_pass *pass, lw_kernel **kernel) {
                              job->is_in_place,
                              job->claims.count ? job->claims.owner_type : 0,
                              pass->is_claiming};
-    const lw_recipe recipe = {pass->is_claiming ? "lw_claim" : "lw_elementwise", key, sizeof key, lw_generate_pass,
-                              pass};
+    const lw_recipe recipe = {
+        pass->is_claiming ? "lw_claim" : "lw_elementwise", key, sizeof key, lw_generate_pass, pass, true};
     return lw_find_kernel(&job->call, &recipe, kernel);
 }
 
@@ -48,6 +48,8 @@ static void run_on_cpu(lw_job *job, const lw_pass *pass, lw_kernel *kernel) {
 }
 
 static lw_range find_body(const lw_job *job, const lw_pass *pass, uint64_t tile) {
+    /* A small call ends soonest with a thread for every item. */
+    if (job->count <= (uint64_t)job->call.ctx->device->multiprocessors * LW_SMALL_CALL_ITEMS) return (lw_range){0, 0};
     lw_range body = {items_before_line(&job->call, pass->lead, LW_GPU_LINE_BYTES), job->count};
     bool is_shifted = false;
     for (unsigned k = 0; k < pass->stream_count; k++)

@@ -74,7 +74,7 @@ LW_DEVICE lw_movers lw_storers(const lw_env *env, lw_bool has_hit) {
         is_paired &= (load) == LW_LOAD_ALWAYS && sizeof(type) == 16 && !LW_RUN_OF(word, type, alignment).shift;
     LW_STREAMS(LW_CHECK_PAIRING)
     const lw_u64 pairs = ((hits | hits >> 1) & even_lanes) * 3;
-    return is_paired ? lw_make_movers(lw_has_lane(pairs, lw_run_lane()), pairs) : lw_make_movers(has_hit, hits);
+    return is_paired ? lw_make_movers(lw_has_lane(pairs, lw_lane()), pairs) : lw_make_movers(has_hit, hits);
 }
 
 LW_DEVICE void lw_test_run(lw_env *env, lw_i64 first, lw_runs *runs) {
@@ -146,16 +146,15 @@ LW_ENTRY(LW_THREADS) {
     LW_SHARED lw_warp_room rooms[LW_THREADS / LW_WARP_SIZE];
     lw_env env;
     LW_ENTER(env);
-    env.shared = (LW_LOCAL char *)&rooms[lw_thread_index(0) / LW_WARP_SIZE];
+    env.shared = (LW_LOCAL char *)&rooms[lw_warp()];
     const lw_u64 count = lw_word(&env, LW_COUNT_WORD);
     const lw_u64 begin = lw_word(&env, LW_BODY_BEGIN_WORD), end = lw_word(&env, LW_BODY_END_WORD);
     const lw_i64 block = (lw_i64)(lw_word(&env, LW_FIRST_BLOCK_WORD) + lw_block_index(0));
     if (block >= 0) {
         const lw_range tile = lw_part(lw_decompose_blocked(end - begin, LW_TILE_ITEMS), (lw_u64)block);
-        lw_do_runs(&env, (lw_i64)(begin + tile.begin + (lw_u64)lw_thread_index(0) * LW_RUN));
+        lw_do_runs(&env, (lw_i64)(begin + tile.begin + (lw_u64)lw_thread() * LW_RUN));
     } else {
-        const lw_u64 edge = (lw_u64)~block * LW_THREADS + lw_thread_index(0),
-                     i = edge < begin ? edge : edge - begin + end;
+        const lw_u64 edge = (lw_u64)~block * LW_THREADS + lw_thread(), i = edge < begin ? edge : edge - begin + end;
         if (i < count) lw_do_item(&env, (lw_i64)i);
     }
     lw_report_fault(&env);

@@ -12,6 +12,7 @@ enum { MAX_ARGUMENTS = 32, MAX_SOURCE = 1 << 22, SHARED_ALIGNMENT = 16, SMALLEST
 typedef struct {
     const char *source, *name;
     uint32_t thread_bound; /* a power of two, so that block sizes share kernels */
+    bool is_flat;
     unsigned count;
     lw_node arguments[MAX_ARGUMENTS];
     char labels[MAX_ARGUMENTS][16];
@@ -63,6 +64,7 @@ static lw_status check_grid(const lw_device *device, lw_grid *grid, job *launch)
     const uint32_t threads = grid->block.x * grid->block.y * grid->block.z;
     if (threads > device->max_block_threads)
         return lw_refuse("block: %u threads are past the limit of %u", threads, device->max_block_threads);
+    launch->is_flat = threads == grid->block.x;
     launch->thread_bound = device->backend->is_gpu ? SMALLEST_BOUND : device->max_block_threads;
     while (launch->thread_bound < threads) launch->thread_bound *= 2;
     return LW_OK;
@@ -89,14 +91,15 @@ static lw_status add_argument(lw_call *call, job *launch, const lw_term *argumen
 
 static lw_status find_kernel(const lw_call *call, const job *launch, size_t source_size, lw_kernel **kernel) {
     const lw_hash source = lw_hash_of(launch->source, source_size, 0);
-    enum { FIXED = 5 };
-    uint64_t key[FIXED + MAX_ARGUMENTS] = {(uintptr_t)generate, source.low, source.high, (uintptr_t)launch->name,
-                                           launch->thread_bound};
+    enum { FIXED = 6 };
+    uint64_t key[FIXED + MAX_ARGUMENTS] = {(uintptr_t)generate,     source.low,           source.high,
+                                           (uintptr_t)launch->name, launch->thread_bound, launch->is_flat};
     for (unsigned k = 0; k < launch->count; k++) key[FIXED + k] = (uintptr_t)launch->arguments[k].shape;
     char entry[LW_MAX_NAME + sizeof "lw_launch_"] = "lw_launch_";
     memcpy(entry + strlen(entry), launch->name, strlen(launch->name) + 1);
-    return lw_find_kernel(call, &(lw_recipe){entry, key, (FIXED + launch->count) * sizeof *key, generate, launch},
-                          kernel);
+    return lw_find_kernel(
+        call, &(lw_recipe){entry, key, (FIXED + launch->count) * sizeof *key, generate, launch, launch->is_flat},
+        kernel);
 }
 
 static lw_status run(lw_context *ctx, const char *source, const char *name, lw_grid grid, const lw_value *arguments) {

@@ -42,6 +42,7 @@ static lw_status describe(cuda_device *cuda) {
                    {LW_CU_MAX_GRID_Y, &device->max_grid.y},
                    {LW_CU_MAX_GRID_Z, &device->max_grid.z},
                    {LW_CU_WARP_SIZE, &device->info.warp_size},
+                   {LW_CU_MULTIPROCESSORS, &device->multiprocessors},
                    {LW_CU_MAJOR, &major},
                    {LW_CU_MINOR, &minor}};
     for (size_t k = 0; k < sizeof queries / sizeof *queries; k++)

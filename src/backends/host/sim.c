@@ -22,6 +22,7 @@ static lw_status open_device(int variant, lw_device **device) {
 
     const char *const options[] = {"-Og", "-g", lanes == 32 ? "-DLW_WARP_SIZE=32" : "-DLW_WARP_SIZE=64", NULL};
     LW_TRY(lw_host_open(options, lanes, device));
+    (*device)->multiprocessors = 1;
     lw_host_of(*device)->is_simulator = true;
     lw_host_of(*device)->random = seed;
     snprintf((*device)->info.description, sizeof(*device)->info.description,

@@ -51,9 +51,6 @@ LW_DEVICE lw_movers lw_make_movers(lw_bool self, lw_u64 lanes) {
 
 LW_DEVICE lw_bool lw_has_lane(lw_u64 lanes, lw_u32 lane) { return lanes == LW_EVERY_LANE || lanes >> lane & 1; }
 
-/* Blocks have one dimension here, and the compiler gains by knowing it. */
-LW_DEVICE lw_u32 lw_run_lane(void) { return lw_thread_index(0) % LW_WARP_SIZE; }
-
 LW_DEVICE lw_u32 lw_funnel_shift(lw_u32 low, lw_u32 high, lw_u32 bits) {
 #if defined(LW_TARGET_CUDA)
     return __funnelshift_r(low, high, bits);
@@ -75,20 +72,19 @@ LW_DEVICE void lw_drop_bytes(lw_u32 *words, lw_run run, lw_u32 bytes) {
 }
 
 /* Where piece k of this lane lies among the warp's pieces, when they are striped over the lanes. */
-LW_DEVICE lw_u32 lw_striped_piece(lw_u32 k) { return k * LW_WARP_SIZE + lw_run_lane(); }
+LW_DEVICE lw_u32 lw_striped_piece(lw_u32 k) { return k * LW_WARP_SIZE + lw_lane(); }
 
 /* From this lane's run to its kth striped piece, in bytes. */
 LW_DEVICE lw_i32 lw_striped_offset(lw_run run, lw_u32 k) {
-    return (lw_i32)(lw_striped_piece(k) * run.piece - lw_run_lane() * run.size);
+    return (lw_i32)(lw_striped_piece(k) * run.piece - lw_lane() * run.size);
 }
 
 LW_DEVICE void lw_transpose_pieces(lw_u32 *to, const lw_u32 *from, lw_run run, lw_bool to_striped) {
     const lw_u32 count = run.size / run.piece, step = run.piece / 4;
     const lw_tile_ tile = lw_make_tile_(run.piece, LW_WARP_SIZE, count, false);
-    const lw_u32 blocked = lw_slot_(tile, lw_run_lane() * count);
+    const lw_u32 blocked = lw_slot_(tile, lw_lane() * count);
 #define LW_PIECE_ROOM(is_striped) \
-    (run.room +                   \
-     run.piece * ((is_striped) ? lw_strided_slot_(tile, lw_k_, LW_WARP_SIZE, lw_run_lane()) : blocked + lw_k_))
+    (run.room + run.piece * ((is_striped) ? lw_strided_slot_(tile, lw_k_, LW_WARP_SIZE, lw_lane()) : blocked + lw_k_))
     LW_EACH_ITEM_(count) lw_store_shared_piece(LW_PIECE_ROOM(!to_striped), from + lw_k_ * step, run.piece);
     lw_sync_warp();
     LW_EACH_ITEM_(count) lw_load_shared_piece(to + lw_k_ * step, LW_PIECE_ROOM(to_striped), run.piece);
@@ -165,7 +161,7 @@ LW_DEVICE void lw_store_run(LW_GLOBAL char *to, lw_u32 *words, lw_u32 *spare, lw
         lw_store_aligned(to, words, run, storers, storers);
         return;
     }
-    const lw_u32 piece_words = run.piece / 4, run_words = run.size / 4, lane = lw_run_lane();
+    const lw_u32 piece_words = run.piece / 4, run_words = run.size / 4, lane = lw_lane();
     const lw_u32 *last_piece = words + run_words - piece_words;
     LW_EACH_ITEM_(piece_words) spare[lw_k_] = lw_shuffle_up(last_piece[lw_k_], 1, LW_WARP_SIZE);
     LW_EACH_ITEM_(run_words) spare[piece_words + lw_k_] = words[lw_k_];
