@@ -110,9 +110,10 @@ LW_API lw_array lw_shared(lw_type type, uint64_t count);
 LW_API lw_value lw_value_of(lw_type type, const void *item, size_t size);
 LW_API lw_value lw_array_value(lw_array array);
 LW_API lw_value lw_item(const lw_value *fields);
-/* `name` must last until the value has been used. lw_named_if_nameless keeps a name that is already there. */
+/* `name` must last until the value has been used. lw_spelled names it only if `spelling` is a plain name, or it has
+ * none. */
 LW_API lw_value lw_named(const char *name, lw_value value);
-LW_API lw_value lw_named_if_nameless(const char *name, lw_value value);
+LW_API lw_value lw_spelled(const char *spelling, lw_value value);
 LW_API lw_function lw_make_function(const char *code, const lw_value *captures);
 
 /* Element-wise algorithms. The arrays of a call have the same count, but for a gather's source and a scatter's output.

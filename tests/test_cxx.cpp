@@ -17,13 +17,15 @@ int main() {
     const lw_gather_options options = {};
     const char *source = "LW_KERNEL void add(LW_GLOBAL double *to, double more) { to[lw_thread()] += more; }";
 
+    const auto arguments = LW_ARGS(value, 0.5);
+
     lw_context *ctx = nullptr;
     const bool has_failed = lw_open(nullptr, &ctx) ||
                             lw_replace_if(ctx, all, above(5), LW_TYPED(LW_TYPE(reading), blank)) ||
                             lw_gather(ctx, all, LW_HOST(order.data(), 2),
                                       LW_ZIP(value, LW_AS(id, LW_HOST(stations.data(), 2))), &options) ||
                             lw_copy(ctx, LW_MAP(LW_F64, value, LW_FN("2 * x")), value) ||
-                            lw_launch(ctx, source, "add", {}, {2, 1, 1}, LW_ARGS(value, 0.5));
+                            lw_launch(ctx, source, "add", {}, {2, 1, 1}, arguments);
     const bool guards_const = lw_fill(ctx, LW_HOST(order.data(), 2), LW_VALUE(0)) == LW_ERROR_ARGUMENT;
     const bool is_right = !has_failed && guards_const && values == std::vector<double>{0.5, 2.5} &&
                           stations == std::vector<long long>{-1, 7};

@@ -8,37 +8,42 @@ TEST(maths_is_the_same_everywhere) {
     const struct {
         const char *code;
         double value;
-    } cases[] = {{"sqrt(2.0f)", sqrtf(2)},
-                 {"sqrt(n)", 2},
-                 {"round(pow(2.0f, n)) + sizeof(pow(2.0f, n)) + sizeof(pow(2.0f, 1.0f))", 28},
-                 {"fmax(1.5f, 2.5)", 2.5},
-                 {"fmin(n, 2.5f)", 2.5},
-                 {"floor(n)", 4},
-                 {"fabs(-n)", 4},
-                 {"fma(n, 2.0, 1.0f)", 9},
-                 {"fmod(7, 2.5)", 2},
-                 {"hypot(3, n)", 5},
-                 {"atan2(0, n)", 0},
-                 {"copysign(n, -1.0f)", -4},
-                 {"exp(0) + log(1) + cos(0)", 2},
-                 {"ldexp(1.5f, n)", 24},
-                 {"lround(2.5)", 3},
-                 {"round(M_PI)", 3},
-                 {"abs(-2.5)", 2.5},
-                 {"abs(-5000000000L)", 5e9},
-                 {"1 / abs(-0.0)", INFINITY},
-                 {"min(n, 2.5)", 2.5},
-                 {"max(min(n, 9), max(1, 2))", 4},
-                 {"max(5U, -1)", 5},
-                 {"(int)min(5U, -1)", -1},
-                 {"isnan(min(NAN, 1)) + isnan(max(1, NAN))", 2},
-                 {"isinf(-INFINITY) + isfinite(1.0) + signbit(-0.0f)", 3},
-                 {"isnan(n) + isinf(n) + 2 * isfinite(n)", 2},
-                 {"(uint8_t)300 + (lw_i8)200", -12},
-                 {"INT_MAX + 1.0 + INT64_MAX % 2", 0x1p31 + 1},
-                 {"FLT_MAX", FLT_MAX},
-                 {"DBL_EPSILON", DBL_EPSILON},
-                 {"sizeof(size_t) + (bool)n + true", 10}};
+    } cases[] = {
+        {"sqrt(2.0f)", sqrtf(2)},
+        {"sqrt(n)", 2},
+        {"round(pow(2.0f, n)) + sizeof(pow(2.0f, n)) + sizeof(pow(2.0f, 1.0f))", 28},
+        {"fmax(1.5f, 2.5)", 2.5},
+        {"fmin(n, 2.5f)", 2.5},
+        {"floor(n)", 4},
+        {"fabs(-n)", 4},
+        {"fma(n, 2.0, 1.0f)", 9},
+        {"fmod(7, 2.5)", 2},
+        {"hypot(3, n)", 5},
+        {"atan2(0, n)", 0},
+        {"copysign(n, -1.0f)", -4},
+        {"exp(0) + log(1) + cos(0)", 2},
+        {"ldexp(1.5f, n)", 24},
+        {"lround(2.5)", 3},
+        {"round(M_PI)", 3},
+        {"abs(-2.5)", 2.5},
+        {"abs(-5000000000L)", 5e9},
+        {"1 / abs(-0.0)", INFINITY},
+        {"min(n, 2.5)", 2.5},
+        {"max(min(n, 9), max(1, 2))", 4},
+        {"max(5U, -1)", 5},
+        {"min(5U, -1)", -1},
+        {"max(min(-n, (size_t)10), -9)", -4},
+        {"min(UINT64_MAX, 4000000000U)", 4e9},
+        {"isnormal(FLT_MIN) + 2 * isnormal(FLT_MIN / 2) + 4 * isunordered(NAN, 1.0f) + 8 * isgreater(2.0, 1.0)", 13},
+        {"CHAR_BIT + UCHAR_MAX + (UINT64_C(1) << 40 >> 40) + (SIZE_MAX == ULLONG_MAX)", 265},
+        {"isnan(min(NAN, 1)) + isnan(max(1, NAN))", 2},
+        {"isinf(-INFINITY) + isfinite(1.0) + signbit(-0.0f)", 3},
+        {"isnan(n) + isinf(n) + 2 * isfinite(n)", 2},
+        {"(uint8_t)300 + (lw_i8)200", -12},
+        {"INT_MAX + 1.0 + INT64_MAX % 2", 0x1p31 + 1},
+        {"FLT_MAX", FLT_MAX},
+        {"DBL_EPSILON", DBL_EPSILON},
+        {"sizeof(size_t) + (bool)n + true", 10}};
     char code[4096] = "";
     for (size_t k = 0; k < LENGTH(cases); k++)
         snprintf(code + strlen(code), sizeof code - strlen(code), "i == %zu ? (double)(%s) :\n%s", k, cases[k].code,
@@ -75,6 +80,45 @@ TEST(captures_are_taken_when_the_macro_runs) {
     HOLDS(out, double, 102, 105.5, 109, 112.5);
 }
 
+static lw_function affine(lw_value scale, lw_value offset) { return LW_FN("x * scale + offset", scale, offset); }
+
+TEST(a_capture_is_named_by_its_own_variable) {
+    int data[] = {2}, scale = 10, offset = 3;
+    OK(lw_transform(ctx, ALL(data), ALL(data), affine(LW_VALUE(offset), LW_AS(scale, scale))));
+    HOLDS(data, int, 16);
+}
+
+TEST(c_idioms_work_on_every_compiler) {
+    const char *body =
+        "{ static const float table[] = {1, INFINITY, NAN}; register int new = x; _Static_assert(1, \"\");\n"
+        "  if (new) { return(lw_result){table[x], 2.5 * x}; }\n"
+        "  return (lw_result) {.value = matrix.at[0][0], .twice = -1}; }";
+    const matrix m = {{{7}}};
+    float values[2];
+    int doubled[2];
+    OK(lw_transform(ctx, lw_indices(2), LW_ZIP(LW_AS(value, ALL(values)), LW_AS(twice, ALL(doubled))),
+                    LW_FN(body, LW_AS(matrix, LW_TYPED(LW_TYPE(matrix), m)))));
+    HOLDS(values, float, 7, INFINITY);
+    HOLDS(doubled, int, -1, 2);
+    OK(lw_transform(ctx, lw_host(LW_TYPE(matrix), &m, 1), lw_discard(1), LW_FN("x.at[0][0]")));
+}
+
+TEST(results_round_to_16_bits_once) {
+    const double beyond_midpoint[] = {1 + 0x1p-11 + 0x1p-30};
+    lw_f16 narrow[1];
+    OK(lw_transform(ctx, ALL(beyond_midpoint), ALL(narrow), LW_FN("x")));
+    assert_int_equal(narrow[0].bits, 0x3C01);
+}
+
+TEST(memory_that_is_only_read_is_not_written) {
+    static int data[3 << 20];
+    char *literal = "ab";
+    OK(lw_for_each(ctx, 2,
+                   LW_FN("out[(1 << 21) + 1000 + i * 1000000] = text[i]", LW_AS(out, ALL(data)),
+                         LW_AS(text, LW_HOST(literal, 2)))));
+    assert_true(data[(1 << 21) + 1000] == 'a' && data[(1 << 21) + 1001000] == 'b');
+}
+
 TEST(bad_captures_are_refused) {
     int data[] = {1}, x = 1, b = 2, n = 3;
     const lw_array all = ALL(data);
@@ -108,6 +152,8 @@ TEST(mistakes_are_reported_against_the_text) {
                  {"(x > 1", "predicate, line 1", "'(' is never closed"},
                  {"x) || (1", "predicate, line 1", "')' closes nothing"},
                  {"x /* 1", "predicate, line 1", "comment"},
+                 {"lw_lane()", "predicate, line 1", "lw_lane()"},
+                 {"lw_shuffle_up(x, 1, 2)", "predicate, line 1", "lw_shuffle_up"},
                  {"env", "predicate, line 1", "env"}};
     int data[] = {1, 2}, spare[1] = {0};
     for (size_t k = 0; k < LENGTH(cases); k++) {
@@ -123,4 +169,6 @@ TEST(mistakes_are_reported_against_the_text) {
 }
 
 SUITE(T(maths_is_the_same_everywhere), T(bodies_loop_and_change_their_copies),
-      T(captures_are_taken_when_the_macro_runs), T(bad_captures_are_refused), T(mistakes_are_reported_against_the_text))
+      T(captures_are_taken_when_the_macro_runs), T(a_capture_is_named_by_its_own_variable),
+      T(c_idioms_work_on_every_compiler), T(results_round_to_16_bits_once), T(memory_that_is_only_read_is_not_written),
+      T(bad_captures_are_refused), T(mistakes_are_reported_against_the_text))

@@ -40,7 +40,7 @@ static void check_move(bool gathers, bool has_stencil, const lw_type *types) {
 }
 
 TEST(random_permutations) {
-    const lw_type types[][3] = {{LW_F32, LW_I32, LW_F32}, {LW_U8, LW_U16, LW_U8}, {LW_I16, LW_I64, LW_F64}};
+    const lw_type types[][3] = {{LW_F32, LW_I32, LW_F32}, {LW_U8, LW_U32, LW_U8}, {LW_I16, LW_I64, LW_F64}};
     for (int round = 0; round < 72; round++) check_move(round % 2, round / 2 % 2, types[round / 4 % 3]);
 }
 
@@ -52,8 +52,16 @@ TEST(predicates_see_the_stencil) {
     HOLDS(output, int, 30, 0, 10);
     REFUSED(lw_gather(ctx, ALL(source), ALL(indices), ALL(output), &(lw_gather_options){.predicate = LW_FN("x")}),
             "needs a stencil");
-    REFUSED(lw_gather(ctx, ALL(source), ALL(marks), ALL(output), NULL), "indices must be integers");
-    REFUSED(lw_gather(ctx, LW_HOST(source, 0), ALL(indices), ALL(output), NULL), "source: it is empty");
+    REFUSED(lw_gather(ctx, ALL(source), ALL(marks), ALL(output), NULL), "lw_gather: indices: indices must be integers");
+    REFUSED(lw_gather(ctx, ALL(source), ALL(indices), ALL(output), &(lw_gather_options){.stencil = LW_ZIP(ALL(marks))}),
+            "stencil: structs");
+    FAILS(lw_gather(ctx, ALL(source), LW_MAP(LW_I32, ALL(indices), LW_FN("y")), ALL(output), NULL), LW_ERROR_COMPILE,
+          "indices, line 1");
+    OK(lw_gather(ctx, lw_host(LW_I32, NULL, 0), ALL(indices), ALL(output),
+                 &(lw_gather_options){ALL(marks), LW_FN("x > 9")}));
+    HOLDS(output, int, 30, 0, 10);
+    FAILS(lw_gather(ctx, lw_host(LW_I32, NULL, 0), ALL(indices), ALL(output), NULL), LW_ERROR_FAULT, "out of range");
+    REFUSED(lw_scatter(ctx, ALL(source), ALL(output), ALL(output), NULL), "output overlaps indices");
     REFUSED(lw_scatter(ctx, LW_HOST(source, 2), ALL(indices), ALL(output), NULL),
             "source has 2 items, but indices has 3");
     REFUSED(lw_gather(ctx, ALL(output), ALL(indices), ALL(output), NULL), "output overlaps source");

@@ -47,9 +47,11 @@ TEST(atomics_lose_nothing) {
 }
 
 TEST(a_thread_may_wait_for_another) {
-    int flags[2] = {0};
-    OK(launch("poll", one, (lw_dim3){.x = 70}, LW_ARGS(ALL(flags), 1)));
-    assert_int_equal(flags[1], 7);
+    for (int way = 1; way <= 2; way++) {
+        int flags[2] = {0};
+        OK(launch("poll", one, (lw_dim3){.x = 70}, LW_ARGS(ALL(flags), way)));
+        assert_int_equal(flags[1], 7);
+    }
 }
 
 TEST(arguments_convert_as_in_a_call) {
@@ -81,11 +83,12 @@ TEST(mistakes_are_named) {
     const int constant = 1;
     float other = 1;
     const lw_array target = LW_HOST(&out, 1);
-    FAILS(lw_launch(ctx, source, "sett", one, one, LW_ARGS(target, 2)), LW_ERROR_COMPILE, "sett(i32 *, i32)");
-    FAILS(lw_launch(ctx, source, "set", one, one, LW_ARGS(target)), LW_ERROR_COMPILE, "set(i32 *)");
-    FAILS(lw_launch(ctx, source, "set", one, one, LW_ARGS(LW_HOST(&other, 1), 2)), LW_ERROR_COMPILE, "set(f32 *, i32)");
+    FAILS(lw_launch(ctx, source, "sett", one, one, LW_ARGS(target, 2)), LW_ERROR_COMPILE, "sett(lw_i32 *, lw_i32)");
+    FAILS(lw_launch(ctx, source, "set", one, one, LW_ARGS(target)), LW_ERROR_COMPILE, "set(lw_i32 *)");
+    FAILS(lw_launch(ctx, source, "set", one, one, LW_ARGS(LW_HOST(&other, 1), 2)), LW_ERROR_COMPILE,
+          "set(lw_f32 *, lw_i32)");
     FAILS(lw_launch(ctx, source, "set", one, one, LW_ARGS(LW_HOST(&constant, 1), 2)), LW_ERROR_COMPILE,
-          "set(const i32 *, i32)");
+          "set(const lw_i32 *, lw_i32)");
     FAILS(lw_launch(ctx, "LW_KERNEL void k(void) {\n    typo = 1;\n}", "k", one, one, NULL), LW_ERROR_COMPILE,
           "source, line 2");
     FAILS(lw_launch(ctx, "#include \"mine.h\"\nLW_KERNEL void k(void) {}", "k", one, one, NULL), LW_ERROR_COMPILE,

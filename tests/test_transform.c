@@ -14,7 +14,8 @@ TEST(shifted_copies_are_exact) {
         OK(lw_fill(ctx, to, LW_VALUE(-1)));
         OK(lw_copy(ctx, lw_slice(from, in, COUNT), lw_slice(to, out, COUNT)));
         OK(lw_copy(ctx, to, ALL(got)));
-        for (int k = 0; k < ROOM; k++) assert_int_equal(got[k], k < out || k >= out + COUNT ? -1 : k - out + in + 1);
+        for (int k = 0; k < ROOM; k++)
+            assert_int_equal(got[k], k < out || k >= out + COUNT ? -1 : numbers[k - out + in]);
     }
     OK(lw_free(ctx, from));
     OK(lw_free(ctx, to));
@@ -168,6 +169,19 @@ TEST(floats_are_not_fused_at_any_alignment) {
     }
 }
 
+/* C leaves these conversions open, and vector and scalar instructions settle them differently. */
+TEST(even_undefined_results_ignore_alignment) {
+    enum { COUNT = 1000 };
+    static float input[COUNT];
+    static uint32_t output[2][COUNT + 16];
+    for (int i = 0; i < COUNT; i++) input[i] = i % 2 ? 5e9F : -1e10F;
+    OK(lw_copy(ctx, ALL(input), LW_HOST(output[0], COUNT)));
+    for (int shift = 1; shift < 16; shift++) {
+        OK(lw_copy(ctx, ALL(input), LW_HOST(output[1] + shift, COUNT)));
+        assert_memory_equal(output[0], output[1] + shift, COUNT * sizeof(uint32_t));
+    }
+}
+
 /* Large enough for several CPU threads, and for stores that bypass the cache. */
 TEST(long_arrays) {
     for (int round = 0; round < (runs_on("sim") ? 1 : 3); round++) {
@@ -182,4 +196,4 @@ TEST(long_arrays) {
 
 SUITE(T(shifted_copies_are_exact), T(structs_of_every_size_and_alignment), T(columns_move_each_at_its_own_alignment),
       T(every_16_bit_float_widens), T(narrowing_rounds_once), T(fill_and_sequence), T(for_each_visits_each_index_once),
-      T(floats_are_not_fused_at_any_alignment), T(long_arrays))
+      T(floats_are_not_fused_at_any_alignment), T(even_undefined_results_ignore_alignment), T(long_arrays))

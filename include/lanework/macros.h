@@ -11,10 +11,10 @@
 
 /* LW_FN(code, captures...) */
 #define LW_FN(...) lw_make_function(LW_FIRST_(__VA_ARGS__, 0), LW_LIST_(__VA_ARGS__))
-#define LW_ARGS(...) LW_LIST_(0, __VA_ARGS__)
+#define LW_ARGS(...) LW_STORABLE_LIST_(0, __VA_ARGS__)
 
-#define LW_VALUE(value) lw_named_if_nameless(#value, LW_VALUE_OF_(value))
-#define LW_AS(name, value) lw_named(#name, LW_VALUE_OF_(value))
+/* LW_VALUE(scalar) is defined for each language below. */
+#define LW_AS(name, value) lw_named(#name, LW_VALUE(value))
 #define LW_TYPED(type, variable) lw_named(#variable, lw_value_of(type, &(variable), sizeof(variable)))
 /* An item of a zip or struct, field by field. */
 #define LW_ITEM(...) lw_item(LW_LIST_(0, __VA_ARGS__))
@@ -57,6 +57,7 @@
     X(f64, lw_f64, LW_F64)
 
 #if defined(__cplusplus)
+extern "C++" {
 #include <initializer_list>
 
 #define LW_OVERLOADS_(suffix, scalar, type)                                                     \
@@ -68,11 +69,17 @@ inline lw_value lw_to_value_(const lw_value &value) { return value; }
 template <class T> lw_value lw_to_value_(T *) = delete; /* or a pointer would become a bool */
 char lw_const_test_(void *);
 long lw_const_test_(...);
+inline lw_status lw_launch(lw_context *ctx, const char *source, const char *name, lw_dim3 grid, lw_dim3 block,
+                           std::initializer_list<lw_value> arguments) {
+    return lw_launch(ctx, source, name, grid, block, arguments.size() ? arguments.begin() : nullptr);
+}
+}
 
-#define LW_VALUE_OF_(value) lw_to_value_(value)
+#define LW_VALUE(value) lw_to_value_(value)
 #define LW_TYPE_AT_(pointer) lw_type_at_(decltype (&*(pointer))())
 #define LW_IS_CONST_(pointer) (sizeof(lw_const_test_(pointer)) > 1)
-#define LW_LIST_(...) (std::initializer_list<lw_value>{LW_VALUES_(__VA_ARGS__) lw_value()}.begin())
+#define LW_STORABLE_LIST_(...) (std::initializer_list<lw_value>{LW_VALUES_(__VA_ARGS__) lw_value()})
+#define LW_LIST_(...) LW_STORABLE_LIST_(__VA_ARGS__).begin()
 
 #else
 
@@ -85,15 +92,17 @@ static inline lw_value lw_same_value_(lw_value value) { return value; }
 #define LW_CONSTRUCTOR_CASE_(suffix, scalar, type) , scalar : lw_##suffix##_value_
 #define LW_TYPE_CASE_(suffix, scalar, type) , scalar : (type)
 // NOLINTEND(bugprone-macro-parentheses)
-#define LW_VALUE_OF_(value) \
+#define LW_VALUE(value) \
     _Generic((value)LW_SCALARS_(LW_CONSTRUCTOR_CASE_), lw_array : lw_array_value, lw_value : lw_same_value_)(value)
 #define LW_TYPE_AT_(pointer) _Generic(*(pointer)LW_SCALARS_(LW_TYPE_CASE_))
 #define LW_IS_CONST_(pointer) _Generic(1 ? (pointer) : (void *)"", const void * : true, default : false)
 #define LW_LIST_(...) ((const lw_value[]){LW_VALUES_(__VA_ARGS__){.name = NULL}})
+#define LW_STORABLE_LIST_ LW_LIST_
 
 #endif
 
-/* LW_VALUE of each argument after the first, each followed by a comma. */
+/* Each argument after the first as a value with its spelling, followed by a comma. */
+#define LW_LISTED_(value) lw_spelled(__extension__ #value, LW_VALUE(value))
 #define LW_FIRST_(first, ...) first
 #define LW_VALUES_(...)                                                                                              \
     LW_PICK_(__VA_ARGS__, LW_LIST_32_, LW_LIST_31_, LW_LIST_30_, LW_LIST_29_, LW_LIST_28_, LW_LIST_27_, LW_LIST_26_, \
@@ -106,37 +115,37 @@ static inline lw_value lw_same_value_(lw_value value) { return value; }
                  _22, _23, _24, _25, _26, _27, _28, _29, _30, _31, _32, picked, ...)                                 \
     picked
 #define LW_LIST_0_(...)
-#define LW_LIST_1_(skipped, value, ...) LW_VALUE(value), LW_LIST_0_(skipped, __VA_ARGS__)
-#define LW_LIST_2_(skipped, value, ...) LW_VALUE(value), LW_LIST_1_(skipped, __VA_ARGS__)
-#define LW_LIST_3_(skipped, value, ...) LW_VALUE(value), LW_LIST_2_(skipped, __VA_ARGS__)
-#define LW_LIST_4_(skipped, value, ...) LW_VALUE(value), LW_LIST_3_(skipped, __VA_ARGS__)
-#define LW_LIST_5_(skipped, value, ...) LW_VALUE(value), LW_LIST_4_(skipped, __VA_ARGS__)
-#define LW_LIST_6_(skipped, value, ...) LW_VALUE(value), LW_LIST_5_(skipped, __VA_ARGS__)
-#define LW_LIST_7_(skipped, value, ...) LW_VALUE(value), LW_LIST_6_(skipped, __VA_ARGS__)
-#define LW_LIST_8_(skipped, value, ...) LW_VALUE(value), LW_LIST_7_(skipped, __VA_ARGS__)
-#define LW_LIST_9_(skipped, value, ...) LW_VALUE(value), LW_LIST_8_(skipped, __VA_ARGS__)
-#define LW_LIST_10_(skipped, value, ...) LW_VALUE(value), LW_LIST_9_(skipped, __VA_ARGS__)
-#define LW_LIST_11_(skipped, value, ...) LW_VALUE(value), LW_LIST_10_(skipped, __VA_ARGS__)
-#define LW_LIST_12_(skipped, value, ...) LW_VALUE(value), LW_LIST_11_(skipped, __VA_ARGS__)
-#define LW_LIST_13_(skipped, value, ...) LW_VALUE(value), LW_LIST_12_(skipped, __VA_ARGS__)
-#define LW_LIST_14_(skipped, value, ...) LW_VALUE(value), LW_LIST_13_(skipped, __VA_ARGS__)
-#define LW_LIST_15_(skipped, value, ...) LW_VALUE(value), LW_LIST_14_(skipped, __VA_ARGS__)
-#define LW_LIST_16_(skipped, value, ...) LW_VALUE(value), LW_LIST_15_(skipped, __VA_ARGS__)
-#define LW_LIST_17_(skipped, value, ...) LW_VALUE(value), LW_LIST_16_(skipped, __VA_ARGS__)
-#define LW_LIST_18_(skipped, value, ...) LW_VALUE(value), LW_LIST_17_(skipped, __VA_ARGS__)
-#define LW_LIST_19_(skipped, value, ...) LW_VALUE(value), LW_LIST_18_(skipped, __VA_ARGS__)
-#define LW_LIST_20_(skipped, value, ...) LW_VALUE(value), LW_LIST_19_(skipped, __VA_ARGS__)
-#define LW_LIST_21_(skipped, value, ...) LW_VALUE(value), LW_LIST_20_(skipped, __VA_ARGS__)
-#define LW_LIST_22_(skipped, value, ...) LW_VALUE(value), LW_LIST_21_(skipped, __VA_ARGS__)
-#define LW_LIST_23_(skipped, value, ...) LW_VALUE(value), LW_LIST_22_(skipped, __VA_ARGS__)
-#define LW_LIST_24_(skipped, value, ...) LW_VALUE(value), LW_LIST_23_(skipped, __VA_ARGS__)
-#define LW_LIST_25_(skipped, value, ...) LW_VALUE(value), LW_LIST_24_(skipped, __VA_ARGS__)
-#define LW_LIST_26_(skipped, value, ...) LW_VALUE(value), LW_LIST_25_(skipped, __VA_ARGS__)
-#define LW_LIST_27_(skipped, value, ...) LW_VALUE(value), LW_LIST_26_(skipped, __VA_ARGS__)
-#define LW_LIST_28_(skipped, value, ...) LW_VALUE(value), LW_LIST_27_(skipped, __VA_ARGS__)
-#define LW_LIST_29_(skipped, value, ...) LW_VALUE(value), LW_LIST_28_(skipped, __VA_ARGS__)
-#define LW_LIST_30_(skipped, value, ...) LW_VALUE(value), LW_LIST_29_(skipped, __VA_ARGS__)
-#define LW_LIST_31_(skipped, value, ...) LW_VALUE(value), LW_LIST_30_(skipped, __VA_ARGS__)
-#define LW_LIST_32_(skipped, value, ...) LW_VALUE(value), LW_LIST_31_(skipped, __VA_ARGS__)
+#define LW_LIST_1_(skipped, value, ...) LW_LISTED_(value), LW_LIST_0_(skipped, __VA_ARGS__)
+#define LW_LIST_2_(skipped, value, ...) LW_LISTED_(value), LW_LIST_1_(skipped, __VA_ARGS__)
+#define LW_LIST_3_(skipped, value, ...) LW_LISTED_(value), LW_LIST_2_(skipped, __VA_ARGS__)
+#define LW_LIST_4_(skipped, value, ...) LW_LISTED_(value), LW_LIST_3_(skipped, __VA_ARGS__)
+#define LW_LIST_5_(skipped, value, ...) LW_LISTED_(value), LW_LIST_4_(skipped, __VA_ARGS__)
+#define LW_LIST_6_(skipped, value, ...) LW_LISTED_(value), LW_LIST_5_(skipped, __VA_ARGS__)
+#define LW_LIST_7_(skipped, value, ...) LW_LISTED_(value), LW_LIST_6_(skipped, __VA_ARGS__)
+#define LW_LIST_8_(skipped, value, ...) LW_LISTED_(value), LW_LIST_7_(skipped, __VA_ARGS__)
+#define LW_LIST_9_(skipped, value, ...) LW_LISTED_(value), LW_LIST_8_(skipped, __VA_ARGS__)
+#define LW_LIST_10_(skipped, value, ...) LW_LISTED_(value), LW_LIST_9_(skipped, __VA_ARGS__)
+#define LW_LIST_11_(skipped, value, ...) LW_LISTED_(value), LW_LIST_10_(skipped, __VA_ARGS__)
+#define LW_LIST_12_(skipped, value, ...) LW_LISTED_(value), LW_LIST_11_(skipped, __VA_ARGS__)
+#define LW_LIST_13_(skipped, value, ...) LW_LISTED_(value), LW_LIST_12_(skipped, __VA_ARGS__)
+#define LW_LIST_14_(skipped, value, ...) LW_LISTED_(value), LW_LIST_13_(skipped, __VA_ARGS__)
+#define LW_LIST_15_(skipped, value, ...) LW_LISTED_(value), LW_LIST_14_(skipped, __VA_ARGS__)
+#define LW_LIST_16_(skipped, value, ...) LW_LISTED_(value), LW_LIST_15_(skipped, __VA_ARGS__)
+#define LW_LIST_17_(skipped, value, ...) LW_LISTED_(value), LW_LIST_16_(skipped, __VA_ARGS__)
+#define LW_LIST_18_(skipped, value, ...) LW_LISTED_(value), LW_LIST_17_(skipped, __VA_ARGS__)
+#define LW_LIST_19_(skipped, value, ...) LW_LISTED_(value), LW_LIST_18_(skipped, __VA_ARGS__)
+#define LW_LIST_20_(skipped, value, ...) LW_LISTED_(value), LW_LIST_19_(skipped, __VA_ARGS__)
+#define LW_LIST_21_(skipped, value, ...) LW_LISTED_(value), LW_LIST_20_(skipped, __VA_ARGS__)
+#define LW_LIST_22_(skipped, value, ...) LW_LISTED_(value), LW_LIST_21_(skipped, __VA_ARGS__)
+#define LW_LIST_23_(skipped, value, ...) LW_LISTED_(value), LW_LIST_22_(skipped, __VA_ARGS__)
+#define LW_LIST_24_(skipped, value, ...) LW_LISTED_(value), LW_LIST_23_(skipped, __VA_ARGS__)
+#define LW_LIST_25_(skipped, value, ...) LW_LISTED_(value), LW_LIST_24_(skipped, __VA_ARGS__)
+#define LW_LIST_26_(skipped, value, ...) LW_LISTED_(value), LW_LIST_25_(skipped, __VA_ARGS__)
+#define LW_LIST_27_(skipped, value, ...) LW_LISTED_(value), LW_LIST_26_(skipped, __VA_ARGS__)
+#define LW_LIST_28_(skipped, value, ...) LW_LISTED_(value), LW_LIST_27_(skipped, __VA_ARGS__)
+#define LW_LIST_29_(skipped, value, ...) LW_LISTED_(value), LW_LIST_28_(skipped, __VA_ARGS__)
+#define LW_LIST_30_(skipped, value, ...) LW_LISTED_(value), LW_LIST_29_(skipped, __VA_ARGS__)
+#define LW_LIST_31_(skipped, value, ...) LW_LISTED_(value), LW_LIST_30_(skipped, __VA_ARGS__)
+#define LW_LIST_32_(skipped, value, ...) LW_LISTED_(value), LW_LIST_31_(skipped, __VA_ARGS__)
 
 #endif

@@ -43,9 +43,11 @@
 
 /* LW_TYPEOF drops qualifiers and the address space. LW_EXTENT counts an array's items and rejects a pointer. */
 #if defined(__cplusplus)
+extern "C++" {
 template <class T> LW_INLINE T lw_plain_(T value) { return value; }
 template <class T> struct lw_extent_;
 template <class T, unsigned long N> struct lw_extent_<T (&)[N]> { char items[N]; };
+}
 #define LW_TYPEOF(x) decltype(lw_plain_(x))
 #define LW_EXTENT(array) sizeof(lw_extent_<decltype((array))>)
 #define LW_STATIC_ASSERT(condition, message) static_assert(condition, message)

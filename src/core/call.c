@@ -30,6 +30,10 @@ static lw_status add_region(lw_call *call, lw_region region) {
     return LW_OK;
 }
 
+static lw_region scratch_region(unsigned word, size_t size) {
+    return (lw_region){.node.word = word, .access = LW_UNCHECKED | LW_RANDOM, .size = size};
+}
+
 static lw_status add_memory(lw_call *call, const char *operand, lw_node node, uint64_t count, unsigned access) {
     lw_device *device = call->ctx->device;
     uint64_t *words = call->words + node.word;
@@ -47,7 +51,9 @@ static lw_status add_memory(lw_call *call, const char *operand, lw_node node, ui
         !device->backend->can_reach(device, (const void *)region.address, region.size))
         return lw_refuse("it wraps memory that %s cannot reach; use LW_HOST for host memory", device->info.name);
     call->touches_host |= lw_is_host_memory(node.shape);
-    return add_region(call, region);
+    /* A bad index reads item 0, so an empty array borrows one. */
+    const bool borrows = !count && access & LW_RANDOM && !(access & LW_UNCHECKED);
+    return add_region(call, borrows ? scratch_region(node.word, lw_size_of(node.shape->type)) : region);
 }
 
 static unsigned child_access(const lw_shape *parent, unsigned k, unsigned access) {
@@ -74,8 +80,10 @@ static lw_status visit(lw_call *call, const char *operand, lw_node node, uint64_
         if (child.shape->kind == LW_SHAPE_PERMUTE && shape->kind == LW_SHAPE_ZIP && access & LW_READ &&
             access & LW_WRITE)
             return lw_refuse("a zip with a permuted column cannot be changed in place; permute the whole zip");
-        LW_TRY(visit(call, shape->children[k].name ? shape->children[k].name : operand, child,
-                     lw_child_count(node, k, call->words, count), child_access(shape, k, access)));
+        const char *name = shape->children[k].name;
+        const lw_status status = visit(call, name ? name : operand, child, lw_child_count(node, k, call->words, count),
+                                       child_access(shape, k, access));
+        LW_TRY(name ? lw_within(name, status) : status);
     }
     return LW_OK;
 }
@@ -91,7 +99,7 @@ lw_status lw_call_add_scratch(lw_call *call, size_t size, unsigned *word) {
     const uint64_t words[2] = {0};
     *word = call->word_count;
     LW_TRY(add_words(call, words, 2));
-    return add_region(call, (lw_region){.node.word = *word, .access = LW_UNCHECKED | LW_RANDOM, .size = size});
+    return add_region(call, scratch_region(*word, size));
 }
 
 static bool is_exactly_input(const lw_region *output, const lw_region *other) {

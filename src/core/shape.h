@@ -73,7 +73,7 @@ typedef struct {
 } lw_builder;
 
 void lw_build_begin(lw_builder *builder, lw_shape_kind kind, lw_type type, uint64_t count, unsigned own_words);
-/* `name` is interned or NULL. */
+/* `name` lasts, or is NULL. */
 void lw_build_child(lw_builder *builder, const char *name, const lw_term *child, bool has_own_count);
 lw_term lw_build_end(lw_builder *builder);
 

@@ -1,6 +1,9 @@
 #include "core/staging.h"
 
 #include "core/memory.h"
+#include "core/tuning.h"
+#include <stdlib.h>
+#include <string.h>
 
 /* Staged memory keeps its place within this many bytes, so every alias stays aligned for its own type. */
 enum { ALIGNMENT = 256 };
@@ -73,10 +76,38 @@ lw_status lw_stage_in(lw_call *call) {
     return LW_OK;
 }
 
-static lw_status download(const lw_call *call, const lw_region *from, const lw_region *to) {
+static lw_status download(const lw_call *call, const lw_region *from, lw_range bytes, void *to) {
     lw_device *device = call->ctx->device;
     const uint64_t *words = call->words + from->node.word;
-    return device->backend->download(device, (lw_buffer)words[0], words[1], (void *)to->address, to->size);
+    return device->backend->download(device, (lw_buffer)words[0], words[1] + bytes.begin, to, bytes.end - bytes.begin);
+}
+
+/* The user's code may only have read an array, which may be a string literal or a read-only mapping. So this compares
+ * chunks up to the first that has changed, and brings that one back. *first is where it stopped. */
+static lw_status find_change(const lw_call *call, const lw_region *region, uint64_t *first) {
+    const lw_decomposition chunks = lw_decompose_blocked(region->size, LW_BOUNCE_BYTES);
+    void *copy = malloc(lw_part(chunks, 0).end);
+    if (!copy) return lw_out_of_memory();
+    lw_status status = LW_OK;
+    for (uint64_t k = 0; k < chunks.parts; k++) {
+        const lw_range part = lw_part(chunks, k);
+        status = download(call, region, part, copy);
+        if (status == LW_OK) status = call->ctx->device->backend->wait(call->ctx->device);
+        if (status != LW_OK) break;
+        void *host = (char *)region->address + part.begin;
+        *first = part.end;
+        if (memcmp(host, copy, part.end - part.begin) == 0) continue;
+        memcpy(host, copy, part.end - part.begin);
+        break;
+    }
+    free(copy);
+    return status;
+}
+
+static lw_status bring_back(const lw_call *call, const lw_region *region) {
+    lw_range rest = {0, region->size};
+    if (region->access & LW_UNCHECKED) LW_TRY(find_change(call, region, &rest.begin));
+    return rest.begin < rest.end ? download(call, region, rest, (char *)region->address + rest.begin) : LW_OK;
 }
 
 static lw_status wait_for_host_memory(lw_call *call, lw_status status) {
@@ -90,7 +121,7 @@ static lw_status wait_for_host_memory(lw_call *call, lw_status status) {
 lw_status lw_stage_out(lw_call *call, lw_status status) {
     for (const lw_region *region = call->regions; region < call->regions + call->region_count; region++)
         if (status == LW_OK && is_staged(call, region) && region->access & LW_WRITE && region->size)
-            status = download(call, region, region);
+            status = bring_back(call, region);
     return wait_for_host_memory(call, status);
 }
 
@@ -105,6 +136,6 @@ lw_status lw_transfer(lw_call *call) {
     const uint64_t *words = call->words + to->node.word;
     return wait_for_host_memory(
         call, is_staged(call, to)
-                  ? download(call, from, to)
+                  ? download(call, from, (lw_range){0, to->size}, (void *)to->address)
                   : device->backend->upload(device, (lw_buffer)words[0], words[1], (void *)from->address, from->size));
 }

@@ -5,11 +5,11 @@
 enum {
     /* Element-wise kernels on a GPU. A run is a thread's consecutive items. */
     LW_BLOCK_THREADS = 256,
-    LW_COPYING_BLOCK_THREADS = 128, /* where every item is stored */
-    LW_MAX_RUN_BYTES = 128,         /* of the widest array, when runs grow to reach pieces of 16 bytes */
-    LW_MAX_PIECEWISE_SIZE = 256,    /* larger items are moved as the compiler sees fit */
-    LW_MAX_TILE_BYTES = 16384,      /* of shared memory for a transposition */
-    LW_BYTES_IN_FLIGHT = 32,        /* that a thread loads before it computes */
+    LW_PIECEWISE_THREADS = 128,  /* where items move in runs */
+    LW_MAX_RUN_BYTES = 128,      /* of the widest array, when runs grow to reach pieces of 16 bytes */
+    LW_MAX_PIECEWISE_SIZE = 256, /* larger items are moved as the compiler sees fit */
+    LW_MAX_TILE_BYTES = 16384,   /* of shared memory for a transposition */
+    LW_BYTES_IN_FLIGHT = 32,     /* that a thread loads before it computes */
     LW_MAX_RUNS = 4,
     LW_GPU_LINE_BYTES = 128,
     LW_SMALL_CALL_ITEMS = 1024, /* for each multiprocessor */

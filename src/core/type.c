@@ -24,7 +24,7 @@ static const lw_type_info built_in[FIRST_REGISTERED] = {
     [LW_BF16] = SCALAR(FLOAT, bf16),
     [LW_F32] = SCALAR(FLOAT, f32),
     [LW_F64] = SCALAR(FLOAT, f64),
-    [LW_DISCARDED] = SCALAR(FLOAT, f64),
+    [LW_DISCARDED] = {LW_KIND_FLOAT, sizeof(lw_f64), sizeof(lw_f64), 0, "discarded", "lw_f64", NULL},
     [REGISTRY_FULL] = {.name = "there is no room for another struct or zip type"},
 };
 

@@ -23,8 +23,8 @@ lw_value lw_named(const char *name, lw_value value) {
     return value;
 }
 
-lw_value lw_named_if_nameless(const char *name, lw_value value) {
-    return lw_named(lw_is_name(value.name) ? value.name : name, value);
+lw_value lw_spelled(const char *spelling, lw_value value) {
+    return lw_named(value.name && !lw_is_name(spelling) ? value.name : spelling, value);
 }
 
 const lw_term *lw_first_bad(const lw_value *list) {

@@ -68,7 +68,6 @@ lw_array lw_permute(lw_array array, lw_array indices) {
         const lw_type type = indices.term.shape->type;
         if (!lw_is_integer(type) || type == LW_BOOL)
             return BAD("indices must be integers, not %s", lw_info(type)->name);
-        if (!array.term.count && indices.term.count) return BAD("it is empty, so every index is out of range");
         /* Composing the indices leaves one permutation that says where an item finally goes. */
         if (array.term.shape->kind == LW_SHAPE_PERMUTE)
             return lw_permute((lw_array){lw_child_term(&array.term, 0)},
@@ -78,7 +77,7 @@ lw_array lw_permute(lw_array array, lw_array indices) {
     lw_build_begin(&builder, LW_SHAPE_PERMUTE, array.term.shape ? array.term.shape->type : 0, indices.term.count, 0);
     builder.shape.work = LW_INDEXING_WORK;
     lw_build_child(&builder, NULL, &array.term, true);
-    lw_build_child(&builder, NULL, &indices.term, false);
+    lw_build_child(&builder, "indices", &indices.term, false);
     return (lw_array){lw_build_end(&builder)};
 }
 

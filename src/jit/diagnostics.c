@@ -78,6 +78,8 @@ lw_status lw_explain_log(const lw_program *program, const char *log) {
         /* GCC puts an error inside one of our macros at its definition, and then names the line that used it. */
         const char *place = strstr(line, LW_USER_FILE), *following;
         if (!place || (next_error(problem, &following) && following <= place)) break;
+        /* GCC drops a return that it could not compile, and then misses it. */
+        if (shown && lw_starts_with(problem, "control reaches end")) break;
         char *end;
         const unsigned long number = strtoul(place + strlen(LW_USER_FILE), &end, 10);
         if (number >= program->text_count || !*end) break;

@@ -7,8 +7,9 @@
 
 /* Declared on first use; after that this emits nothing. */
 lw_name lw_emit_type(lw_program *program, lw_type type);
-/* Typedefs that give the structs within a declared type the names that their user gave them. */
-void lw_emit_struct_names(lw_program *program, lw_type type);
+/* Typedefs that give the structs within a declared type the names that their user gave them: inside a function, unless
+ * a capture has the name, or at file scope if `function` is NULL. */
+void lw_emit_struct_names(lw_program *program, lw_type type, const lw_shape *function);
 /* to NAME(from item) */
 lw_name lw_emit_converter(lw_program *program, lw_type from, lw_type to);
 /* lw_bool NAME(type a, type b): equal field by field, with any NaN equal to any other. */

@@ -55,35 +55,41 @@ static capture prepare_capture(lw_program *program, lw_node node, bool is_writab
 }
 
 static lw_name emit_text(lw_program *program, const char *label, const lw_shape *function, const capture *captures,
-                         lw_type x, lw_type result) {
+                         lw_type x, lw_type result, lw_type returned) {
     const lw_name x_name = lw_emit_type(program, x), result_name = lw_emit_type(program, result);
-    const lw_name name = lw_new_name(program, "text");
+    const lw_name returned_name = lw_emit_type(program, returned), name = lw_new_name(program, "text");
     lw_begin_user_text(program, label, function->code);
-    lw_emit(program, "LW_DEVICE %s %s(%s x, lw_i64 i", result_name.text, name.text, x_name.text);
+    lw_emit(program, "LW_DEVICE %s %s(%s x, lw_i64 i", returned_name.text, name.text, x_name.text);
     for (unsigned k = 0; k < function->child_count; k++)
         lw_emit(program, ", %s %s", captures[k].type.text, function->children[k].name);
-    lw_emit(program, ") { typedef %s lw_result; ", result_name.text);
-    lw_emit_struct_names(program, x);
-    lw_emit_struct_names(program, result);
-    for (unsigned k = 0; k < function->child_count; k++) lw_emit_struct_names(program, captures[k].working_type);
+    lw_emit(program, ") { LW_HIDE_THREADS; typedef %s lw_result; ", result_name.text);
+    lw_emit_struct_names(program, x, function);
+    lw_emit_struct_names(program, result, function);
+    for (unsigned k = 0; k < function->child_count; k++)
+        lw_emit_struct_names(program, captures[k].working_type, function);
     const bool is_expression = !is_body(function->code);
-    if (is_expression) lw_emit(program, result ? "return (" : "(void)(");
+    const bool is_used = result && result != LW_DISCARDED;
+    if (is_expression) lw_emit(program, is_used ? "return (" : "(void)(");
     lw_emit_user_text(program);
-    lw_emit(program, is_expression ? "); }\n" : "}\n");
+    lw_emit(program, !is_expression ? "}\n" : result == LW_DISCARDED ? "); return 0; }\n" : "); }\n");
     lw_end_user_text(program);
     return name;
 }
 
 lw_name lw_emit_function(lw_program *program, const char *label, lw_node function, lw_type item, lw_type result) {
-    lw_type x = lw_working_type(item), returned = lw_working_type(result);
+    lw_type x = lw_working_type(item), working = lw_working_type(result);
+    /* A discarded result has no type of its own; a body that gets a struct or zip most likely returns one. */
+    if (result == LW_DISCARDED && lw_is_record(x) && is_body(function.shape->code)) working = x;
     /* Zips match by position, so a body may return x where the columns only have other names. */
-    const lw_type merged = lw_is_record(returned) ? lw_merged_zip(x, returned) : 0;
-    if (merged) x = returned = merged;
+    const lw_type merged = lw_is_record(working) ? lw_merged_zip(x, working) : 0;
+    if (merged) x = working = merged;
+    /* A double on its way to 16 bits must not be rounded to a float first. For a float, compilers drop the detour. */
+    const lw_type returned = lw_is_half(result) ? LW_F64 : working;
 
     capture captures[LW_MAX_CHILDREN];
     const unsigned count = function.shape->child_count;
     for (unsigned k = 0; k < count; k++) captures[k] = prepare_capture(program, lw_child_of(function, k), !result);
-    const lw_name text = emit_text(program, label, function.shape, captures, x, returned);
+    const lw_name text = emit_text(program, label, function.shape, captures, x, working, returned);
     const lw_name to_x = lw_emit_converter(program, item, x), to_result = lw_emit_converter(program, returned, result);
     const lw_name item_name = lw_emit_type(program, item), result_name = lw_emit_type(program, result);
 

@@ -38,10 +38,14 @@ lw_name lw_emit_type(lw_program *program, lw_type type) {
     return name;
 }
 
-void lw_emit_struct_names(lw_program *program, lw_type type) {
+void lw_emit_struct_names(lw_program *program, lw_type type, const lw_shape *function) {
     const lw_type_info *info = lw_info(type);
-    for (unsigned k = 0; k < info->field_count; k++) lw_emit_struct_names(program, info->fields[k].type);
-    if (info->kind == LW_KIND_STRUCT) lw_emit(program, "typedef %s %s; ", lw_emit_type(program, type).text, info->name);
+    for (unsigned k = 0; k < info->field_count; k++) lw_emit_struct_names(program, info->fields[k].type, function);
+    if (info->kind != LW_KIND_STRUCT) return;
+    for (unsigned k = 0; function && k < function->child_count; k++)
+        if (function->children[k].name == info->name) return;
+    lw_emit(program, "typedef %s %s; ", lw_emit_type(program, type).text, info->name);
+    if (!function) lw_emit(program, "\n#define LW_DECLARED_%s\n", info->name);
 }
 
 /* The function that makes a scalar a C number, or "" if it is one. */

@@ -10,6 +10,14 @@ typedef struct {
 } emitter;
 
 /* Under a permutation, memory is reached directly and not through the row. */
+static lw_name emit_reader(const emitter *e, lw_node node, bool is_direct);
+
+static lw_name emit_child_reader(const emitter *e, lw_node parent, unsigned k, bool is_direct) {
+    const lw_child *child = &parent.shape->children[k];
+    const emitter inner = {e->program, child->name ? child->name : e->label, NULL};
+    return emit_reader(&inner, lw_child_of(parent, k), is_direct || child->has_own_count);
+}
+
 static lw_name emit_reader(const emitter *e, lw_node node, bool is_direct) {
     lw_program *program = e->program;
     const lw_shape *shape = node.shape;
@@ -19,7 +27,7 @@ static lw_name emit_reader(const emitter *e, lw_node node, bool is_direct) {
         const lw_node child = lw_child_of(node, k);
         parts[k] = child.shape->kind == LW_SHAPE_FUNCTION
                        ? lw_emit_function(program, e->label, child, shape->children[0].shape->type, shape->type)
-                       : emit_reader(e, child, is_direct || shape->children[k].has_own_count);
+                       : emit_child_reader(e, node, k, is_direct);
     }
     if (shape->kind == LW_SHAPE_VALUE || shape->kind == LW_SHAPE_CONSTANT)
         parts[0] = lw_emit_unpacker(program, node, false);
@@ -79,7 +87,7 @@ static lw_name emit_writer(const emitter *e, lw_node node, bool is_direct) {
     lw_name parts[LW_MAX_CHILDREN];
     for (unsigned k = 0; k < shape->child_count; k++)
         parts[k] = shape->kind == LW_SHAPE_PERMUTE && k == 1
-                       ? emit_reader(e, lw_child_of(node, k), false)
+                       ? emit_child_reader(e, node, k, false)
                        : emit_writer(e, lw_child_of(node, k), is_direct || shape->kind == LW_SHAPE_PERMUTE);
 
     const lw_name name = lw_new_name(program, "write");
@@ -109,7 +117,7 @@ lw_name lw_emit_claimer(lw_program *program, const char *label, lw_node view, co
     const bool is_permute = view.shape->kind == LW_SHAPE_PERMUTE;
     const unsigned columns = is_permute ? 0 : view.shape->child_count;
     lw_name parts[LW_MAX_CHILDREN];
-    if (is_permute) parts[0] = emit_reader(&e, lw_child_of(view, 1), false);
+    if (is_permute) parts[0] = emit_child_reader(&e, view, 1, false);
     for (unsigned k = 0; k < columns; k++) parts[k] = lw_emit_claimer(program, label, lw_child_of(view, k), claims);
 
     const lw_name name = lw_new_name(program, "claim");

@@ -1,5 +1,6 @@
 #include "jit/program.h"
 
+#include "core/intern.h"
 #include "core/text.h"
 #include "jit/diagnostics.h"
 #include "jit/embedded.h"
@@ -89,6 +90,26 @@ static bool is_provided(const char *path) {
     return lw_starts_with(path, "lanework/") && find_embedded(path);
 }
 
+/* Whether this is the `(type)` of a compound literal of a struct or of lw_result, and not, say, `if (point) {`. */
+static bool starts_literal(const char *code, const char *at) {
+    const size_t length = *at == '(' ? lw_identifier_length(at + 1) : 0;
+    if (!length || at[1 + length] != ')' || *lw_skip_space(at + 2 + length) != '{') return false;
+    const char *word = at;
+    while (word > code && lw_skip_space(word - 1) == at) word--;
+    while (word > code && lw_is_word_character(word[-1])) word--;
+    if (lw_identifier_length(word) && !lw_starts_with_word(word, "return")) return false;
+    return lw_starts_with_word(at + 1, "lw_result") || lw_struct_named(lw_intern(at + 1, length));
+}
+
+/* NVRTC has no compound literals, so they go through a macro. */
+static void emit_user_line(lw_program *program, const char *code, const char *line) {
+    for (const char *at = line; *at && *at != '\n'; at++) {
+        if (starts_literal(code, at)) lw_emit(program, " LW_LITERAL");
+        fputc(*at, program->out);
+    }
+    lw_emit(program, "\n");
+}
+
 void lw_emit_user_text(lw_program *program) {
     const lw_user_text *text = &program->texts[program->text_count - 1];
     if (program->status == LW_OK) program->status = lw_check_brackets(text);
@@ -98,7 +119,7 @@ void lw_emit_user_text(lw_program *program) {
     emit_user_mark(program);
     for (; *line; line = next_line(line)) {
         if (!included_path(line))
-            emit_line(program, line);
+            emit_user_line(program, text->code, line);
         else if (is_provided(included_path(line)))
             lw_emit(program, "\n");
         else

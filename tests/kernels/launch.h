@@ -50,7 +50,8 @@ LW_KERNEL void poll(LW_GLOBAL int *flag, int signals) {
         lw_atomic_exchange(flag, 1);
     }
     if (lw_thread() == 0) {
-        while (!lw_atomic_load(flag)) continue;
+        while (!(signals == 2 ? lw_atomic_add(flag, 0) : lw_atomic_load(flag))) continue;
+
         flag[1] = 7;
     }
 }

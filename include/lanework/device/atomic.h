@@ -61,27 +61,58 @@ LW_SUMS_(__local, double, ulong, long)
 
 #if defined(LW_TARGET_HIP)
 #define lw_poll_() ((void)0)
-#define lw_atomic_add(at, value) __atomic_fetch_add(at, value, __ATOMIC_RELAXED)
-#define lw_atomic_min(at, value) __atomic_fetch_min(at, value, __ATOMIC_RELAXED)
-#define lw_atomic_max(at, value) __atomic_fetch_max(at, value, __ATOMIC_RELAXED)
+#define LW_FETCH_(function, at, value) function(at, value, __ATOMIC_RELAXED)
+#define lw_atomic_add(at, value) LW_FETCH_(__atomic_fetch_add, at, value)
+#define lw_atomic_min(at, value) LW_FETCH_(__atomic_fetch_min, at, value)
+#define lw_atomic_max(at, value) LW_FETCH_(__atomic_fetch_max, at, value)
 #else
-/* GCC has no built-in for these three. `next` is an expression of lw_old_ and lw_operand_. */
-#define LW_ATOMIC_UPDATE_(at, value, next)                                                                        \
-    __extension__({                                                                                               \
-        LW_TYPEOF(*(at)) *lw_at_ = (at), lw_operand_ = (value), lw_old_, lw_new_;                                 \
-        __atomic_load(lw_at_, &lw_old_, __ATOMIC_RELAXED);                                                        \
-        do lw_new_ = (next);                                                                                      \
-        while (!__atomic_compare_exchange(lw_at_, &lw_old_, &lw_new_, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)); \
-        lw_old_;                                                                                                  \
+/* Adding or setting nothing is a way to poll. */
+#define LW_FETCH_(function, at, value)                                      \
+    __extension__({                                                         \
+        LW_STATIC_ASSERT(sizeof(*(at)) >= 4, "atomics need 32 or 64 bits"); \
+        const LW_TYPEOF(*(at)) lw_given_ = (value);                         \
+        if (lw_given_ == 0) lw_poll_();                                     \
+        function(at, lw_given_, __ATOMIC_RELAXED);                          \
     })
-#define lw_atomic_add(at, value) LW_ATOMIC_UPDATE_(at, value, lw_old_ + lw_operand_)
-#define lw_atomic_min(at, value) LW_ATOMIC_UPDATE_(at, value, lw_operand_ < lw_old_ ? lw_operand_ : lw_old_)
-#define lw_atomic_max(at, value) LW_ATOMIC_UPDATE_(at, value, lw_operand_ > lw_old_ ? lw_operand_ : lw_old_)
+
+/* GCC has no built-in for the sum of floats, min or max. `next` is an expression of `old` and `value`. */
+#define LW_UPDATE_(name, type, next)                                                        \
+    LW_DEVICE type name##type(void *at, type value, int order) {                            \
+        type old, updated;                                                                  \
+        __atomic_load((type *)at, &old, order);                                             \
+        do updated = (next);                                                                \
+        while (!__atomic_compare_exchange((type *)at, &old, &updated, true, order, order)); \
+        return old;                                                                         \
+    }
+#define LW_UPDATES_(type)                                           \
+    LW_UPDATE_(lw_min_, type, value < old ? value : old)            \
+    LW_UPDATE_(lw_max_, type, value > old ? value : old)            \
+    LW_DEVICE type lw_add_##type(void *at, type value, int order) { \
+        return __atomic_fetch_add((type *)at, value, order);        \
+    }
+LW_UPDATES_(lw_i32)
+LW_UPDATES_(lw_u32)
+LW_UPDATES_(lw_i64)
+LW_UPDATES_(lw_u64)
+LW_UPDATE_(lw_add_, lw_f32, old + value)
+LW_UPDATE_(lw_add_, lw_f64, old + value)
+
+#define LW_INTEGER_CASES_(name)                                             \
+    lw_i32 * : name##lw_i32,                                                \
+               lw_u32 * : name##lw_u32,                                     \
+                          lw_i64 * : name##lw_i64,                          \
+                                     lw_u64 * : name##lw_u64,               \
+                                                long long * : name##lw_i64, \
+                                                              unsigned long long * : name##lw_u64
+#define lw_atomic_add(at, value) \
+    LW_FETCH_(_Generic(at, LW_INTEGER_CASES_(lw_add_), lw_f32 * : lw_add_lw_f32, lw_f64 * : lw_add_lw_f64), at, value)
+#define lw_atomic_min(at, value) LW_FETCH_(_Generic(at, LW_INTEGER_CASES_(lw_min_)), at, value)
+#define lw_atomic_max(at, value) LW_FETCH_(_Generic(at, LW_INTEGER_CASES_(lw_max_)), at, value)
 #endif
 
-#define lw_atomic_and(at, value) __atomic_fetch_and(at, value, __ATOMIC_RELAXED)
-#define lw_atomic_or(at, value) __atomic_fetch_or(at, value, __ATOMIC_RELAXED)
-#define lw_atomic_xor(at, value) __atomic_fetch_xor(at, value, __ATOMIC_RELAXED)
+#define lw_atomic_and(at, value) LW_FETCH_(__atomic_fetch_and, at, value)
+#define lw_atomic_or(at, value) LW_FETCH_(__atomic_fetch_or, at, value)
+#define lw_atomic_xor(at, value) LW_FETCH_(__atomic_fetch_xor, at, value)
 #define lw_atomic_exchange(at, value) (lw_poll_(), __atomic_exchange_n(at, value, __ATOMIC_RELAXED))
 #define lw_atomic_compare_exchange(at, expected, value)                                                     \
     __extension__({                                                                                         \

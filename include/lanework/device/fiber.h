@@ -6,7 +6,8 @@
 
 typedef enum { LW_MEET_BLOCK, LW_MEET_WARP, LW_MEET_SHUFFLE, LW_MEET_BALLOT, LW_MEET_POLL } lw_meeting_kind;
 
-/* A point where a thread waits for others. `site` tells one lw_sync from another. */
+/* A point where a thread waits for others. `site` tells one lw_sync from another; its low bits are the line. */
+enum { LW_LINE_BITS = 20 };
 typedef struct {
     lw_meeting_kind kind;
     lw_u32 width, word, lane, site;

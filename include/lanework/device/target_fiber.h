@@ -30,7 +30,7 @@ LW_DEVICE lw_u64 lw_meet_(lw_meeting_kind kind, lw_u32 width, lw_u32 word, lw_u3
     return outcome;
 }
 
-#define lw_sync() ((void)lw_meet_(LW_MEET_BLOCK, 0, 0, 0, __LINE__))
+#define lw_sync() ((void)lw_meet_(LW_MEET_BLOCK, 0, 0, 0, __LINE__ + ((lw_u32)__COUNTER__ << LW_LINE_BITS)))
 LW_DEVICE void lw_sync_warp(void) { lw_meet_(LW_MEET_WARP, LW_WARP_SIZE, 0, 0, 0); }
 LW_DEVICE void lw_fence(void) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 

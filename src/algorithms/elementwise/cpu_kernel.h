@@ -30,7 +30,16 @@ LW_DEVICE lw_bool lw_test_batch(lw_env *env, lw_i64 first, int count, lw_u8 *is_
     return has_hit;
 }
 
-LW_DEVICE void lw_do_batch(lw_env *env, lw_i64 first, int count) {
+#define LW_MAY_STREAM(load, is_stored) ((is_stored) && (load) == LW_LOAD_NEVER)
+#define LW_BUFFER_MEMBER(word, type, alignment, load, is_stored) \
+    __attribute__((                                              \
+        aligned(LW_LINE))) char buffer_##word[LW_LINE + (LW_MAY_STREAM(load, is_stored) ? LW_RUN * sizeof(type) : 0)];
+typedef struct {
+    LW_STREAMS(LW_BUFFER_MEMBER)
+    char never_empty;
+} lw_buffers;
+
+LW_DEVICE void lw_do_batch(lw_env *env, lw_range range, lw_i64 first, int count, lw_buffers *buffers) {
     /* The hardware's own prefetcher stops at each page, and while the batch is being stored. */
 #define LW_PREFETCH(word, type, alignment, load, is_stored)                                    \
     for (lw_u64 at = 0; (load) == LW_LOAD_ALWAYS && at < LW_RUN * sizeof(type); at += LW_LINE) \
@@ -40,12 +49,10 @@ LW_DEVICE void lw_do_batch(lw_env *env, lw_i64 first, int count) {
     lw_u8 is_hit[LW_RUN];
     if (LW_SKIPS_MISSES && !lw_test_batch(env, first, count, is_hit)) return;
 
-    const lw_bool may_stream = LW_IS_PIECEWISE && lw_word(env, LW_STREAMING_WORD) && count == LW_RUN;
-#define LW_CHOOSE_TARGET(word, type, alignment, load, is_stored)                                               \
-    __attribute__((aligned(LW_LINE))) type buffer_##word[(is_stored) && (load) == LW_LOAD_NEVER ? LW_RUN : 1]; \
-    const lw_bool streams_##word = (is_stored) && (load) == LW_LOAD_NEVER && may_stream &&                     \
-                                   (lw_u64)(LW_ITEMS_OF(word, type) + first) % LW_LINE == 0;                   \
-    __auto_type target_##word = streams_##word ? buffer_##word : LW_ITEMS_OF(word, type) + first;
+    const lw_bool streams = LW_IS_PIECEWISE && lw_word(env, LW_STREAMING_WORD) && count == LW_RUN;
+#define LW_CHOOSE_TARGET(word, type, alignment, load, is_stored)                                                       \
+    __auto_type target_##word = streams && LW_MAY_STREAM(load, is_stored) ? (type *)(buffers->buffer_##word + LW_LINE) \
+                                                                          : LW_ITEMS_OF(word, type) + first;
     LW_STREAMS(LW_CHOOSE_TARGET)
 
     LW_INDEPENDENT
@@ -68,19 +75,22 @@ LW_DEVICE void lw_do_batch(lw_env *env, lw_i64 first, int count) {
         LW_STREAMS(LW_STORE_ITEM)
     }
 
-#define LW_STREAM_OUT(word, type, ...) \
-    if (streams_##word) lw_stream_out(LW_ITEMS_OF(word, type) + first, buffer_##word, sizeof buffer_##word);
+#define LW_STREAM_OUT(word, type, alignment, load, is_stored)                                      \
+    if (streams && LW_MAY_STREAM(load, is_stored))                                                 \
+        lw_stream_out((char *)(LW_ITEMS_OF(word, type) + first), buffers->buffer_##word + LW_LINE, \
+                      LW_RUN * sizeof(type), first == (lw_i64)range.begin, range.end - (lw_u64)first < 2 * LW_RUN);
     LW_STREAMS(LW_STREAM_OUT)
 }
 
+/* Batches follow from the index alone, so an item meets the same instructions whatever the alignment or thread count.
+ */
 LW_LOOP_ENTRY(range) {
     lw_env env;
     LW_ENTER_LOOP(env);
-    const lw_i64 padding = (lw_i64)lw_word(&env, LW_PADDING_WORD), end = (lw_i64)range.end - padding;
-    for (lw_i64 batch = (lw_i64)range.begin - padding; batch < end; batch += LW_RUN) {
-        const lw_i64 first = batch < 0 ? 0 : batch;
-        lw_do_batch(&env, first, (int)((end - batch < LW_RUN ? end : batch + LW_RUN) - first));
-    }
+    lw_buffers buffers;
+    for (lw_u64 first = range.begin; first < range.end; first += LW_RUN)
+        lw_do_batch(&env, range, (lw_i64)first, range.end - first < LW_RUN ? (int)(range.end - first) : LW_RUN,
+                    &buffers);
     if (lw_word(&env, LW_STREAMING_WORD)) lw_finish_streaming();
     lw_report_fault(&env);
 }

@@ -28,29 +28,26 @@ static uint64_t address_of(const lw_call *call, const lw_stream_plan *stream, ui
 }
 
 /* The items to peel off so that the lead starts a line, or comes as near after one as its items can. */
-static uint64_t items_before_line(const lw_call *call, const lw_stream_plan *lead, uint64_t line) {
+static uint64_t items_before_line(const lw_call *call, const lw_stream_plan *lead) {
     if (!lead) return 0;
     const uint64_t step = lead->size & (0 - lead->size);
     uint64_t items = 0;
-    while ((address_of(call, lead, items) & (line - 1)) >= step) items++;
+    while ((address_of(call, lead, items) % LW_GPU_LINE_BYTES) >= step) items++;
     return items;
 }
 
 static void run_on_cpu(lw_job *job, const lw_pass *pass, lw_kernel *kernel) {
     lw_call *call = &job->call;
     call->words[LW_STREAMING_WORD] = job->count > LW_CPU_STREAMING_BYTES / (pass->bytes_per_item + 1);
-    /* Padding in front makes the peeled items a short first batch, so that each later one starts a line. */
-    const uint64_t padding = (0 - items_before_line(call, pass->lead, LW_CPU_LINE_BYTES)) % pass->run;
-    call->words[LW_PADDING_WORD] = padding;
     lw_device *device = call->ctx->device;
-    device->backend->run_loop(device, kernel, padding + job->count, pass->run,
+    device->backend->run_loop(device, kernel, job->count, pass->run,
                               job->count > LW_CPU_PARALLEL_WORK / pass->work_per_item, lw_call_words(call));
 }
 
 static lw_range find_body(const lw_job *job, const lw_pass *pass, uint64_t tile) {
     /* A small call ends soonest with a thread for every item. */
     if (job->count <= (uint64_t)job->call.ctx->device->multiprocessors * LW_SMALL_CALL_ITEMS) return (lw_range){0, 0};
-    lw_range body = {items_before_line(&job->call, pass->lead, LW_GPU_LINE_BYTES), job->count};
+    lw_range body = {items_before_line(&job->call, pass->lead), job->count};
     bool is_shifted = false;
     for (unsigned k = 0; k < pass->stream_count; k++)
         is_shifted |= address_of(&job->call, &pass->streams[k], body.begin) % 16 != 0;

@@ -44,8 +44,6 @@ static void define_result(lw_program *program, const lw_job *job) {
     lw_type result = output ? output->type : 0;
     if (job->new_value.shape) define(program, "LW_NEW_VALUE", lw_emit_reader(program, "new_value", job->new_value));
     if (input && job->function.shape) {
-        /* A discarded result has no type of its own; a struct or zip most likely stays what it is. */
-        if (result == LW_DISCARDED && lw_is_record(input->type)) result = input->type;
         define(program, "LW_FUNCTION", lw_emit_function(program, "function", job->function, input->type, result));
     } else if (input) {
         result = input->type;

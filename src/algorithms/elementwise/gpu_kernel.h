@@ -1,5 +1,5 @@
-/* The element-wise kernel for GPUs. A block takes one tile: LW_RUNS runs of LW_RUN items for each thread. Where misses
- * are skipped, a run without a hit is not stored, and reads only what the test needs. */
+/* The element-wise kernel for GPUs. A block takes one tile: LW_RUNS runs of LW_RUN items for each thread, striped
+ * within its warp. Where misses are skipped, a run without a hit is not stored, and reads only what the test needs. */
 #include "algorithms/elementwise/step.h"
 #include "jit/kernel/pack.h"
 #include "jit/kernel/run.h"
@@ -118,7 +118,7 @@ LW_DEVICE void lw_store_runs(const lw_env *env, lw_i64 first, lw_runs *runs) {
 
 #define LW_EACH_RUN \
     LW_UNROLL       \
-    for (lw_i64 r = 0, first = start; r < LW_RUNS; r++, first += LW_THREADS * LW_RUN)
+    for (lw_i64 r = 0, first = start; r < LW_RUNS; r++, first += LW_WARP_SIZE * LW_RUN)
 
 LW_DEVICE void lw_do_runs(lw_env *env, lw_i64 start) {
     lw_runs runs[LW_RUNS] = {{{0}}};
@@ -137,7 +137,7 @@ LW_DEVICE void lw_do_runs(lw_env *env, lw_i64 start) {
 typedef char lw_warp_room;
 
 LW_DEVICE void lw_do_runs(lw_env *env, lw_i64 start) {
-    LW_EACH_ITEM_(LW_RUNS) lw_do_item(env, start + lw_k_ * LW_THREADS);
+    LW_EACH_ITEM_(LW_RUNS) lw_do_item(env, start + lw_k_ * LW_WARP_SIZE);
 }
 
 #endif
@@ -152,7 +152,8 @@ LW_ENTRY(LW_THREADS) {
     const lw_i64 block = (lw_i64)(lw_word(&env, LW_FIRST_BLOCK_WORD) + lw_block_index(0));
     if (block >= 0) {
         const lw_range tile = lw_part(lw_decompose_blocked(end - begin, LW_TILE_ITEMS), (lw_u64)block);
-        lw_do_runs(&env, (lw_i64)(begin + tile.begin + (lw_u64)lw_thread() * LW_RUN));
+        const lw_u32 first_run = lw_warp() * LW_WARP_SIZE * LW_RUNS + lw_lane();
+        lw_do_runs(&env, (lw_i64)(begin + tile.begin + (lw_u64)first_run * LW_RUN));
     } else {
         const lw_u64 edge = (lw_u64)~block * LW_THREADS + lw_thread(), i = edge < begin ? edge : edge - begin + end;
         if (i < count) lw_do_item(&env, (lw_i64)i);

@@ -67,7 +67,7 @@ static void choose_gpu_tile(lw_pass *pass, uint32_t widest, uint32_t narrowest) 
     while (widest && pass->runs < LW_MAX_RUNS && pass->runs * loaded < LW_BYTES_IN_FLIGHT &&
            2 * pass->runs * pass->run * widest <= LW_MAX_RUN_BYTES)
         pass->runs *= 2;
-    pass->threads = pass->is_piecewise && !pass->job->skips_misses ? LW_COPYING_BLOCK_THREADS : LW_BLOCK_THREADS;
+    pass->threads = pass->is_piecewise ? LW_PIECEWISE_THREADS : LW_BLOCK_THREADS;
     while (pass->is_piecewise && pass->threads * pass->run * widest > LW_MAX_TILE_BYTES) pass->threads /= 2;
 }
 

@@ -9,8 +9,8 @@ enum { LW_LOAD_NEVER, LW_LOAD_ALWAYS, LW_LOAD_ON_HIT };
  * negative numbers. */
 enum { LW_COUNT_WORD = LW_FIRST_PLAN_WORD, LW_BODY_BEGIN_WORD, LW_BODY_END_WORD, LW_FIRST_BLOCK_WORD };
 
-/* And for a CPU: the imaginary items before the first, and whether to write past the cache. */
-enum { LW_PADDING_WORD = LW_COUNT_WORD + 1, LW_STREAMING_WORD };
+/* And for a CPU: whether to write past the cache. */
+enum { LW_STREAMING_WORD = LW_COUNT_WORD + 1 };
 
 enum { LW_PLAN_WORDS = 4 };
 

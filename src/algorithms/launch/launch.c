@@ -25,7 +25,8 @@ static void describe_call(const job *launch) {
     for (unsigned k = 0; k < launch->count; k++) {
         const lw_shape *shape = launch->arguments[k].shape;
         used += (size_t)snprintf(launch->signature + used, launch->signature_size - used, "%s%s%s%s", k ? ", " : "",
-                                 shape->kind == LW_SHAPE_CONST_HOST ? "const " : "", lw_info(shape->type)->name,
+                                 shape->kind == LW_SHAPE_CONST_HOST ? "const " : "",
+                                 lw_is_record(shape->type) ? lw_info(shape->type)->name : lw_info(shape->type)->c_name,
                                  shape->kind == LW_SHAPE_VALUE ? "" : " *");
     }
     snprintf(launch->signature + used, launch->signature_size - used, ")");
@@ -36,7 +37,7 @@ static void generate(lw_program *program, const void *data) {
     lw_name unpackers[MAX_ARGUMENTS];
     for (unsigned k = 0; k < launch->count; k++) {
         unpackers[k] = lw_emit_unpacker(program, launch->arguments[k], true);
-        lw_emit_struct_names(program, launch->arguments[k].shape->type);
+        lw_emit_struct_names(program, launch->arguments[k].shape->type, NULL);
     }
     lw_emit(program, "\n#define LW_THREAD_BOUND %u\n", launch->thread_bound);
     lw_emit_file(program, "algorithms/launch/kernel.h");

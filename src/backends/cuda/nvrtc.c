@@ -25,12 +25,15 @@ static void choose_options(lw_nvrtc *nvrtc, int capability) {
     const char **option = nvrtc->options;
     snprintf(nvrtc->architecture, sizeof nvrtc->architecture, "-arch=sm_%d", capability);
     *option++ = nvrtc->architecture;
+    /* C++20 has designated initialisers, and a plain helper in the user's source is for the device. */
+    *option++ = "--std=c++20";
+    *option++ = "--device-as-default-execution-space";
     /* Fusing could differ between a kernel's paths for aligned and other items, and so change bits. */
     *option++ = "--fmad=false";
     /* A missing return, or a missing value after one. */
     *option++ = "--diag-error=940,117";
-    /* A helper or variable that is not used, and a comparison that is always true for a type. */
-    *option++ = "--diag-suppress=177,186,550";
+    /* A helper or variable that is not used, a comparison that is always true for a type, narrowing in braces. */
+    *option++ = "--diag-suppress=177,186,550,2361";
     /* These two only save time. NVRTC's own cache would hold a second copy of every kernel. */
     if (version >= 1204) *option++ = "--minimal";
     if (version >= 1209) *option++ = "--no-cache";

@@ -23,7 +23,7 @@ typedef struct {
     } call;
     int major, minor, option_count;
     char architecture[32];
-    const char *options[8];
+    const char *options[10];
     lw_hash identity; /* of its version and options */
 } lw_nvrtc;
 

@@ -49,7 +49,6 @@ static lw_status launch(lw_device *device, lw_kernel *kernel, const lw_grid *gri
     const lw_fiber_launch fibers = {kernel->entry.thread, arguments.words, grid, device->info.warp_size, NULL, {0}};
     const uint64_t blocks = lw_volume(grid->grid);
     LW_TRY(lw_host_reserve_schedulers(host, (unsigned)omp_get_max_threads()));
-    /* Blocks start in order, as on a GPU, so one may wait for an earlier one. */
     _Atomic uint64_t next_block = 0;
     _Atomic lw_status outcome = LW_OK;
     char message[512];

@@ -90,7 +90,7 @@ static description describe(const thread *t) {
     static const char *const names[] = {"lw_sync", "lw_sync_warp", "a shuffle", "a vote", "an atomic"};
     description said = {"has returned"};
     if (t->meeting && t->meeting->kind == LW_MEET_BLOCK)
-        snprintf(said.text, sizeof said.text, "waits at lw_sync on line %u", t->meeting->site);
+        snprintf(said.text, sizeof said.text, "waits at lw_sync on line %u", t->meeting->site % (1U << LW_LINE_BITS));
     else if (t->meeting)
         snprintf(said.text, sizeof said.text, "waits at %s of width %u", names[t->meeting->kind], t->meeting->width);
     return said;
@@ -163,7 +163,7 @@ static lw_status schedule(lw_scheduler *scheduler) {
         thread *next = &scheduler->threads[number];
         resume(scheduler, next);
         const bool has_polled = !next->has_ended && next->meeting->kind == LW_MEET_POLL;
-        idle_polls = has_polled ? idle_polls + 1 : 0;
+        idle_polls = next->has_ended ? 0 : idle_polls + has_polled;
         if (idle_polls > MAX_IDLE_POLLS && scheduler->launch->random)
             return lw_fail(LW_ERROR_FAULT, "deadlock: thread %u polls memory that no running thread changes", number);
         if (has_polled)

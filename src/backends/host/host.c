@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { ALIGNMENT = 256, HUGE_PAGE = 2 << 20 };
+enum { ALIGNMENT = 256, HUGE_PAGE = 2 << 20, MAX_KEPT_DESCRIPTOR = 256 };
 
 lw_status lw_host_open(const char *const *compiler_options, uint32_t warp_size, lw_device **device) {
     lw_host_device *host = calloc(1, sizeof *host);
@@ -103,7 +103,7 @@ static lw_status load_from_memory(lw_kernel *kernel, lw_bytes binary, const char
         return lw_fail(LW_ERROR_DEVICE, "cannot load a kernel through /proc/self/fd: %s", strerror(errno));
     kernel->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     kernel->entry.address = kernel->library ? dlsym(kernel->library, entry) : NULL;
-    return kernel->entry.address ? LW_OK : lw_fail(LW_ERROR_COMPILE, "cannot load the kernel: %s", dlerror());
+    return kernel->entry.address ? LW_OK : lw_fail(LW_ERROR_DEVICE, "cannot load the kernel: %s", dlerror());
 }
 
 lw_status lw_host_load(lw_device *device, lw_bytes binary, const char *entry, lw_kernel **kernel) {
@@ -114,7 +114,7 @@ lw_status lw_host_load(lw_device *device, lw_bytes binary, const char *entry, lw
         lw_host_unload(device, loaded);
         return status;
     }
-    if (!lw_host_of(device)->is_simulator) {
+    if (!lw_host_of(device)->is_simulator || loaded->image >= MAX_KEPT_DESCRIPTOR) {
         close(loaded->image);
         loaded->image = -1;
     }

@@ -70,6 +70,10 @@ static lw_status launch(lw_device *device, lw_kernel *kernel, const lw_grid *gri
     lw_host_device *host = lw_host_of(device);
     const lw_fiber_launch fibers = {kernel->entry.thread,   arguments.words, grid,
                                     device->info.warp_size, &host->random,   shared_variables(kernel)};
+    enum { MAX_STATIC_SHARED = 48 * 1024, OWN_VARIABLES = 16 };
+    if (fibers.shared_variables.size > MAX_STATIC_SHARED + OWN_VARIABLES)
+        return lw_fail(LW_ERROR_COMPILE,
+                       "its LW_SHARED variables are past a GPU's limit of 48 KiB; pass lw_shared for more");
     LW_TRY(lw_host_reserve_schedulers(host, 1));
     /* A stride with no factor in common with the count visits every block once. */
     const uint64_t blocks = lw_volume(grid->grid);

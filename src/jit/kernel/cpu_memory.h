@@ -29,9 +29,20 @@ LW_DEVICE void lw_stream_vector(lw_vector *to, lw_vector data) { *to = data; }
 LW_DEVICE void lw_finish_streaming(void) {}
 #endif
 
-LW_DEVICE void lw_stream_out(void *to, const void *from, lw_u64 size) {
-    for (lw_u64 k = 0; k < size / sizeof(lw_vector); k++)
-        lw_stream_vector((lw_vector *)to + k, ((const lw_vector *)from)[k]);
+/* Streams one of a series of consecutive batches, of whole lines' size, to any address. The bytes after its last whole
+ * line wait for the next batch, in the line of room before `batch`. */
+LW_DEVICE void lw_stream_out(char *to, char *batch, lw_u64 size, lw_bool is_first, lw_bool is_last) {
+    const lw_u64 shift = (lw_u64)to % LW_LINE;
+    if (is_first) __builtin_memcpy(to, batch, LW_LINE - shift);
+    for (lw_u64 at = is_first ? LW_LINE : 0; at < size; at += sizeof(lw_vector)) {
+        lw_vector data;
+        __builtin_memcpy(&data, batch + at - shift, sizeof data);
+        lw_stream_vector((lw_vector *)(to + at - shift), data);
+    }
+    if (is_last)
+        __builtin_memcpy(to + size - shift, batch + size - shift, shift);
+    else if (shift)
+        __builtin_memcpy(batch - LW_LINE, batch + size - LW_LINE, LW_LINE);
 }
 
 /* *to = is_first ? *first : *second, without a branch and one field-sized unit at a time. GCC then keeps a struct in

@@ -82,7 +82,7 @@ LW_DEVICE lw_bool lw_is_in_range(lw_env *env, lw_i64 index, int count_word) {
     return is_in_range;
 }
 
-/* A bad index reads item 0, which always exists. */
+/* A bad index reads item 0, which core/call.c provides even for an empty array. */
 LW_DEVICE lw_i64 lw_checked_index(lw_env *env, lw_i64 index, int count_word) {
     return lw_is_in_range(env, index, count_word) ? index : 0;
 }

@@ -8,6 +8,15 @@
 #include <tgmath.h>
 #undef I
 #undef complex
+/* Complex numbers are not offered, so their names are free. */
+#undef carg
+#define carg lw_carg_
+#undef cimag
+#define cimag lw_cimag_
+#undef conj
+#define conj lw_conj_
+#undef creal
+#define creal lw_creal_
 #else
 /* A GPU compiler's own overloads are ambiguous for integers and for mixed arguments. */
 #if defined(__cplusplus)
@@ -64,6 +73,7 @@ template <class T> LW_DEVICE double lw_real_(T x) { return x; }
 #define remainder(a, b) LW_TWO_(remainder, a, b)
 #define fma(a, b, c) LW_THREE_(fma, a, b, c, lw_real_(a) + lw_real_(b) + lw_real_(c))
 #define ldexp(x, exponent) ldexp(lw_real_(x), (int)(exponent))
+#define frexp(x, exponent) frexp(lw_real_(x), exponent)
 #define scalbn(x, exponent) ldexp(x, exponent)
 #define nearbyint(x) rint(x)
 #define lrint(x) ((lw_i64)rint(x))
@@ -87,37 +97,61 @@ template <class T> LW_DEVICE double lw_real_(T x) { return x; }
 #define isfinite(x) LW_CLASSIFY_(isfinite, x)
 #define signbit(x) LW_CLASSIFY_(signbit, x)
 
-/* Mixed integers compare by value, and a NaN wins. */
-#define LW_IS_UNSIGNED_(type) ((type)-1 > 0)
-#define LW_IS_LESS_(a, b) (LW_IS_UNSIGNED_(LW_TYPEOF((a) + (b))) && ((a) < 0) != ((b) < 0) ? (a) < 0 : (a) < (b))
-#define LW_MIN_(a, b) (LW_IS_LESS_(b, a) || (b) != (b) ? (b) : (a))
+/* Mixed integers compare by value, and a NaN wins. Their minimum has the signed one's type, which always holds it. */
+
+#define LW_IS_LESS_(a, b) (LW_IS_UNSIGNED_((a) + (b)) && ((a) < 0) != ((b) < 0) ? (a) < 0 : (a) < (b))
+#define LW_LOSES_SIGN_(a, b) (LW_IS_UNSIGNED_((a) + (b)) && !LW_IS_UNSIGNED_(+(a)))
+#define LW_MIN_TYPE_(a, b)                            \
+    LW_EITHER_(LW_LOSES_SIGN_(a, b), LW_TYPEOF(+(a)), \
+               LW_EITHER_(LW_LOSES_SIGN_(b, a), LW_TYPEOF(+(b)), LW_TYPEOF((a) + (b))))
+#define LW_MIN_(a, b) ((LW_MIN_TYPE_(a, b))(LW_IS_LESS_(b, a) || (b) != (b) ? (b) : (a)))
 #define LW_MAX_(a, b) (LW_IS_LESS_(a, b) || (b) != (b) ? (b) : (a))
 #define LW_ABS_(a, zero) ((a) <= (zero) ? (zero) - (a) : (a))
+#define LW_IS_NORMAL_(a, zero) \
+    (isfinite(a) && LW_ABS_(a, zero) >= (sizeof((a)*1.0F) == sizeof(float) ? FLT_MIN : DBL_MIN))
+#define LW_IS_UNORDERED_(a, b) ((a) != (a) || (b) != (b))
 
 #if defined(__cplusplus)
-#define LW_BINARY_(name, result) \
-    template <class A, class B> LW_DEVICE auto name(A a, B b)->decltype(a + b) { return result(a, b); }
-LW_BINARY_(lw_min_, LW_MIN_)
-LW_BINARY_(lw_max_, LW_MAX_)
-LW_BINARY_(lw_abs_, LW_ABS_)
-#define min(a, b) lw_min_(a, b)
-#define max(a, b) lw_max_(a, b)
-#define abs(a) lw_abs_(a, 0)
+template <bool is_first, class A, class B> struct lw_either_ { typedef A type; };
+template <class A, class B> struct lw_either_<false, A, B> { typedef B type; };
+#define LW_IS_UNSIGNED_(x) ((LW_TYPEOF(x)) - 1 > 0)
+#define LW_EITHER_(is_first, first, ...) typename lw_either_<(is_first), first, __VA_ARGS__>::type
+#define LW_DEFINE_(result) \
+    template <class A, class B> LW_DEVICE auto result##of(A a, B b) { return result(a, b); }
+LW_DEFINE_(LW_MIN_)
+LW_DEFINE_(LW_MAX_)
+LW_DEFINE_(LW_ABS_)
+LW_DEFINE_(LW_IS_NORMAL_)
+LW_DEFINE_(LW_IS_UNORDERED_)
+#define LW_BINARY_(result, a, b) result##of(a, b)
 #else
+#define LW_IS_UNSIGNED_(x) _Generic(x, lw_u32 : 1, lw_u64 : 1, unsigned long long : 1, default : 0)
+#define LW_EITHER_(is_first, first, second) __typeof__(__builtin_choose_expr(is_first, (first)0, (second)0))
 /* Each use has its own variables, so that uses can nest. */
-#define LW_BINARY_(result, a, b, n) LW_BINARY_NUMBERED_(result, a, b, n)
+#define LW_BINARY_(result, a, b) LW_BINARY_AT_(result, a, b, __COUNTER__)
+#define LW_BINARY_AT_(result, a, b, n) LW_BINARY_NUMBERED_(result, a, b, n)
 #define LW_BINARY_NUMBERED_(result, a, b, n) \
     __extension__({                          \
         const __auto_type lw_a##n = (a);     \
         const __auto_type lw_b##n = (b);     \
         result(lw_a##n, lw_b##n);            \
     })
+#endif
+
 #undef min
 #undef max
 #undef abs
-#define min(a, b) LW_BINARY_(LW_MIN_, a, b, __COUNTER__)
-#define max(a, b) LW_BINARY_(LW_MAX_, a, b, __COUNTER__)
-#define abs(a) LW_BINARY_(LW_ABS_, a, 0, __COUNTER__)
+#define min(a, b) LW_BINARY_(LW_MIN_, a, b)
+#define max(a, b) LW_BINARY_(LW_MAX_, a, b)
+#define abs(a) LW_BINARY_(LW_ABS_, a, 0)
+
+#if !defined(LW_TARGET_HOST)
+#define isnormal(a) LW_BINARY_(LW_IS_NORMAL_, a, 0)
+#define isunordered(a, b) LW_BINARY_(LW_IS_UNORDERED_, a, b)
+#define isgreater(a, b) ((a) > (b))
+#define isgreaterequal(a, b) ((a) >= (b))
+#define isless(a, b) ((a) < (b))
+#define islessequal(a, b) ((a) <= (b))
 #endif
 
 #endif

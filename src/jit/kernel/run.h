@@ -91,36 +91,17 @@ LW_DEVICE void lw_transpose_pieces(lw_u32 *to, const lw_u32 *from, lw_run run, l
     lw_sync_warp();
 }
 
-/* Where every lane loads, the cache may as well fetch further ahead. */
-LW_DEVICE void lw_fetch_piece(lw_u32 *words, const LW_GLOBAL char *from, lw_u32 size, lw_bool is_dense) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    if (is_dense && size == 16) {
-        asm("ld.global.L2::256B.v4.u32 {%0, %1, %2, %3}, [%4];"
-            : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
-            : "l"(from)
-            : "memory");
-        return;
-    }
-#endif
-    lw_load_piece(words, from, size);
-}
-
 /* Loading is two steps, so that a thread can start all its loads before it waits for the first. */
 LW_DEVICE void lw_start_load(lw_u32 *words, lw_run run, const LW_GLOBAL char *from, lw_movers loaders) {
     const lw_u32 count = run.size / run.piece;
-    const lw_bool is_dense = loaders.lanes == LW_EVERY_LANE;
     from -= run.shift;
     if (LW_IS_TRANSPOSED(run.size)) {
         LW_EACH_ITEM_(count) {
             if (lw_has_lane(loaders.lanes, lw_striped_piece(lw_k_) / count))
-                lw_fetch_piece(words + lw_k_ * run.piece / 4, from + lw_striped_offset(run, lw_k_), run.piece,
-                               is_dense);
+                lw_load_piece(words + lw_k_ * run.piece / 4, from + lw_striped_offset(run, lw_k_), run.piece);
         }
     } else if (loaders.self) {
-        if (count == 1)
-            lw_fetch_piece(words, from, run.piece, is_dense);
-        else
-            lw_load_pieces(words, from, run.size, run.piece);
+        lw_load_pieces(words, from, run.size, run.piece);
     }
     if (run.shift && loaders.self) lw_load_piece(words + run.size / 4, from + run.size, run.piece);
 }

@@ -1,0 +1,85 @@
+/* The types and constants of C's headers for numbers, which a GPU's run-time compiler lacks. */
+#ifndef LW_JIT_KERNEL_STANDARD_H
+#define LW_JIT_KERNEL_STANDARD_H
+
+#include <lanework/platform.h>
+
+#if defined(LW_TARGET_HOST)
+#include <float.h>
+#include <limits.h>
+#include <stddef.h>
+#include <stdint.h>
+int printf(const char *format, ...);
+#else
+typedef lw_i8 int8_t;
+typedef lw_i16 int16_t;
+typedef lw_i32 int32_t;
+typedef lw_i64 int64_t;
+typedef lw_u8 uint8_t;
+typedef lw_u16 uint16_t;
+typedef lw_u32 uint32_t;
+typedef lw_u64 uint64_t;
+#define INT8_MIN (-128)
+#define INT8_MAX 127
+#define INT16_MIN (-32768)
+#define INT16_MAX 32767
+#define INT32_MIN (-INT32_MAX - 1)
+#define INT32_MAX 2147483647
+#define INT64_MIN (-INT64_MAX - 1)
+#define INT64_MAX 9223372036854775807L
+#define UINT8_MAX 255
+#define UINT16_MAX 65535
+#define UINT32_MAX 4294967295U
+#define UINT64_MAX 18446744073709551615UL
+#define SIZE_MAX UINT64_MAX
+#define LLONG_MIN INT64_MIN
+#define LLONG_MAX INT64_MAX
+#define ULLONG_MAX UINT64_MAX
+#define INT32_C(digits) digits
+#define UINT32_C(digits) digits##U
+#define INT64_C(digits) digits##L
+#define UINT64_C(digits) digits##UL
+#endif
+
+/* OpenCL has these built in. */
+#if defined(__cplusplus)
+typedef lw_i64 intptr_t;
+typedef lw_u64 uintptr_t;
+#define CHAR_BIT 8
+#define SCHAR_MIN INT8_MIN
+#define SCHAR_MAX INT8_MAX
+#define UCHAR_MAX UINT8_MAX
+#define CHAR_MIN ((char)-1 < 0 ? SCHAR_MIN : 0)
+#define CHAR_MAX ((char)-1 < 0 ? SCHAR_MAX : UCHAR_MAX)
+#define SHRT_MIN INT16_MIN
+#define SHRT_MAX INT16_MAX
+#define USHRT_MAX UINT16_MAX
+#define INT_MIN INT32_MIN
+#define INT_MAX INT32_MAX
+#define UINT_MAX UINT32_MAX
+#define LONG_MIN INT64_MIN
+#define LONG_MAX INT64_MAX
+#define ULONG_MAX UINT64_MAX
+#define FLT_MANT_DIG 24
+#define FLT_MIN 0x1p-126F
+#define FLT_MAX 0x1.FFFFFEp127F
+#define FLT_EPSILON 0x1p-23F
+#define DBL_MANT_DIG 53
+#define DBL_MIN 0x1p-1022
+#define DBL_MAX 0x1.FFFFFFFFFFFFFp1023
+#define DBL_EPSILON 0x1p-52
+#define INFINITY __builtin_bit_cast(float, 0x7F800000U)
+#define NAN __builtin_bit_cast(float, 0x7FC00000U)
+#define HUGE_VALF INFINITY
+#define HUGE_VAL ((double)INFINITY)
+#endif
+
+#if !defined(M_PI)
+#define M_E 2.7182818284590452354
+#define M_LN2 0.69314718055994530942
+#define M_LN10 2.30258509299404568402
+#define M_PI 3.14159265358979323846
+#define M_SQRT2 1.41421356237309504880
+#endif
+
+#endif
