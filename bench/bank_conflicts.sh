@@ -5,7 +5,7 @@ set -eu
 conflicts=derived__memory_l1_wavefronts_shared_excessive
 wavefronts=memory_l1_wavefronts_shared
 echo library,exchange,type,threads,items,conflicts,wavefronts
-LANEWORK_BENCH_ONCE=1 ncu --clock-control none --csv --page raw --metrics $conflicts,$wavefronts --kernel-name regex:_exchange \
+LANEWORK_BENCH_ONCE=1 ncu --clock-control none --csv --page raw --section SourceCounters --kernel-name regex:_exchange \
     "$1/device" '^(blocked|striped|warp_striped)_to_[a-z_]*,[48] bytes' |
     python3 -c '
 import csv, re, sys

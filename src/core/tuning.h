@@ -5,12 +5,15 @@
 enum {
     /* Element-wise kernels on a GPU. A run is a thread's consecutive items. */
     LW_BLOCK_THREADS = 256,
-    LW_PIECEWISE_THREADS = 128,  /* where items move in runs */
+    LW_COPYING_THREADS = 128,    /* where every item is stored, in runs */
     LW_MAX_RUN_BYTES = 128,      /* of the widest array, when runs grow to reach pieces of 16 bytes */
     LW_MAX_PIECEWISE_SIZE = 256, /* larger items are moved as the compiler sees fit */
     LW_MAX_TILE_BYTES = 16384,   /* of shared memory for a transposition */
     LW_BYTES_IN_FLIGHT = 32,     /* that a thread loads before it computes */
     LW_MAX_RUNS = 4,
+    /* In place, items of these sizes gain more from a store soon after the load than from a second run. */
+    LW_MIN_PROMPT_SIZE = 2,
+    LW_MAX_PROMPT_SIZE = 4,
     LW_GPU_LINE_BYTES = 128,
     LW_SMALL_CALL_ITEMS = 1024, /* for each multiprocessor */
 
@@ -20,7 +23,7 @@ enum {
 
     /* Element-wise kernels on a CPU. Work is counted in bytes that could be copied meanwhile. */
     LW_CPU_LINE_BYTES = 64,
-    LW_CPU_BATCH_BYTES = 256, /* of the widest array */
+    LW_CPU_BATCH_BYTES = 512, /* of the widest array */
     LW_CPU_PREFETCH_BYTES = 4096,
     LW_CPU_STREAMING_BYTES = 32 << 20, /* touched; more is written past the cache */
     LW_CPU_PARALLEL_WORK = 512 << 10,  /* less stays on one thread */

@@ -45,9 +45,10 @@ typedef struct {
 LW_DEVICE lw_movers lw_everyone(void) { return lw_make_movers(true, LW_EVERY_LANE); }
 
 LW_DEVICE void lw_start_loads(const lw_env *env, lw_i64 first, lw_runs *runs, int when, lw_movers loaders) {
-#define LW_START_LOAD(word, type, alignment, load, is_stored) \
-    if (LW_IS_LOADED(load, is_stored, when))                  \
-        lw_start_load(runs->words_##word, LW_RUN_OF(word, type, alignment), LW_BYTES_OF(word, type, first), loaders);
+#define LW_START_LOAD(word, type, alignment, load, is_stored)                                                        \
+    if (LW_IS_LOADED(load, is_stored, when))                                                                         \
+        lw_start_load(runs->words_##word, LW_RUN_OF(word, type, alignment), LW_BYTES_OF(word, type, first), loaders, \
+                      LW_SKIPS_MISSES && (is_stored));
     LW_STREAMS(LW_START_LOAD)
 }
 

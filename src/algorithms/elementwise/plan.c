@@ -63,11 +63,13 @@ static void choose_gpu_tile(lw_pass *pass, uint32_t widest, uint32_t narrowest) 
     for (const lw_stream_plan *s = pass->streams; s < pass->streams + pass->stream_count; s++)
         if (s->load == LW_LOAD_ALWAYS) loaded += pass->run * s->size;
     if (!pass->job->skips_misses && loaded < pass->run * widest) loaded = pass->run * widest;
+    const bool is_prompt = pass->job->skips_misses && !pass->job->stencil.shape && widest >= LW_MIN_PROMPT_SIZE &&
+                           widest <= LW_MAX_PROMPT_SIZE;
     pass->runs = 1;
-    while (widest && pass->runs < LW_MAX_RUNS && pass->runs * loaded < LW_BYTES_IN_FLIGHT &&
+    while (widest && !is_prompt && pass->runs < LW_MAX_RUNS && pass->runs * loaded < LW_BYTES_IN_FLIGHT &&
            2 * pass->runs * pass->run * widest <= LW_MAX_RUN_BYTES)
         pass->runs *= 2;
-    pass->threads = pass->is_piecewise ? LW_PIECEWISE_THREADS : LW_BLOCK_THREADS;
+    pass->threads = pass->is_piecewise && !pass->job->skips_misses ? LW_COPYING_THREADS : LW_BLOCK_THREADS;
     while (pass->is_piecewise && pass->threads * pass->run * widest > LW_MAX_TILE_BYTES) pass->threads /= 2;
 }
 

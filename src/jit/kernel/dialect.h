@@ -75,6 +75,7 @@
 #define kernel lw_kernel_
 #define local lw_local_
 #define private lw_private_
+#define register
 #endif
 
 #endif

@@ -91,8 +91,23 @@ LW_DEVICE void lw_transpose_pieces(lw_u32 *to, const lw_u32 *from, lw_run run, l
     lw_sync_warp();
 }
 
+/* Asking for the whole line makes a later store to a part of it cheaper. */
+LW_DEVICE void lw_load_for_update(lw_u32 *words, const LW_GLOBAL char *from, lw_u32 size) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 750
+    if (size == 16) {
+        asm("ld.global.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
+            : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+            : "l"(from)
+            : "memory");
+        return;
+    }
+#endif
+    lw_load_piece(words, from, size);
+}
+
 /* Loading is two steps, so that a thread can start all its loads before it waits for the first. */
-LW_DEVICE void lw_start_load(lw_u32 *words, lw_run run, const LW_GLOBAL char *from, lw_movers loaders) {
+LW_DEVICE void lw_start_load(lw_u32 *words, lw_run run, const LW_GLOBAL char *from, lw_movers loaders,
+                             lw_bool is_updated) {
     const lw_u32 count = run.size / run.piece;
     from -= run.shift;
     if (LW_IS_TRANSPOSED(run.size)) {
@@ -101,7 +116,10 @@ LW_DEVICE void lw_start_load(lw_u32 *words, lw_run run, const LW_GLOBAL char *fr
                 lw_load_piece(words + lw_k_ * run.piece / 4, from + lw_striped_offset(run, lw_k_), run.piece);
         }
     } else if (loaders.self) {
-        lw_load_pieces(words, from, run.size, run.piece);
+        if (is_updated && count == 1)
+            lw_load_for_update(words, from, run.piece);
+        else
+            lw_load_pieces(words, from, run.size, run.piece);
     }
     if (run.shift && loaders.self) lw_load_piece(words + run.size / 4, from + run.size, run.piece);
 }

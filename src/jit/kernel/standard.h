@@ -72,6 +72,10 @@ typedef lw_u64 uintptr_t;
 #define NAN __builtin_bit_cast(float, 0x7FC00000U)
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
+#elif defined(LW_TARGET_OPENCL)
+/* Its own cannot initialise a static. */
+#undef NAN
+#define NAN __builtin_nanf("")
 #endif
 
 #if !defined(M_PI)
