@@ -1,6 +1,7 @@
 # A thin front for CMake. Each target first installs the packages that it lacks.
 BUILD ?= build
 JOBS ?= $(shell nproc)
+MAKEFLAGS += --no-print-directory
 CCCL := cuda-cccl==1.2.1
 
 .PHONY: all demo test sanitize portability lint format bench install clean
@@ -29,7 +30,7 @@ test:
 sanitize:
 	$(MAKE) test BUILD=$(BUILD)-sanitize OPTIONS="-DLANEWORK_SANITIZE=ON $(OPTIONS)"
 
-# These two read the kernels that `make test` generated.
+# These two follow `make test`.
 portability:
 	@tools/install-packages portability
 	tests/portability.sh $(BUILD)

@@ -9,7 +9,9 @@ endif()
 set(environment "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache")
 if(LANEWORK_SANITIZE)
   list(JOIN LANEWORK_SANITIZER_FLAGS " " flags)
-  list(APPEND environment "LANEWORK_CC=${CMAKE_C_COMPILER}" "LANEWORK_CFLAGS=${flags}" ASAN_OPTIONS=allocator_may_return_null=1)
+  # GCC 12's leak checker misreads the thread-local blocks of loaded libraries and crashes, unless it is told to skip them.
+  list(APPEND environment "LANEWORK_CC=${CMAKE_C_COMPILER}" "LANEWORK_CFLAGS=${flags}"
+    ASAN_OPTIONS=allocator_may_return_null=1:intercept_tls_get_addr=0)
   set(LANEWORK_TEST_DEVICES cpu sim)
 endif()
 

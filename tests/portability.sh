@@ -33,5 +33,12 @@ expect ds_bpermute "$out/shuffle.gfx90a.s"
 expect 'wavefront_size: 64' "$out/shuffle.gfx90a.s"
 expect ds_bpermute "$out/shuffle.gfx1030.s"
 expect 'wavefront_size: 32' "$out/shuffle.gfx1030.s"
+cat >"$out/constants.c" <<'END'
+#include "backends/cuda/driver.h"
+#include <cuda.h>
+#define SAME(ours, theirs, value) _Static_assert((int)ours == (int)theirs, #theirs);
+LW_DRIVER_CONSTANTS(SAME)
+END
+nvcc -Iinclude -Isrc -c "$out/constants.c" -o "$out/constants.o"
 nvcc -Iinclude -Werror all-warnings examples/heat_nvcc.cu -o "$build/examples/heat_nvcc"
 echo "the header alone compiles for OpenCL, NVIDIA and AMD"

@@ -6,6 +6,7 @@ enum {
     /* Element-wise kernels on a GPU. A run is a thread's consecutive items. */
     LW_BLOCK_THREADS = 256,
     LW_COPYING_THREADS = 128,    /* where every item is stored, in runs */
+    LW_SPARSE_THREADS = 512,     /* where runs are single items, stored if they are hits */
     LW_MAX_RUN_BYTES = 128,      /* of the widest array, when runs grow to reach pieces of 16 bytes */
     LW_MAX_PIECEWISE_SIZE = 256, /* larger items are moved as the compiler sees fit */
     LW_MAX_TILE_BYTES = 16384,   /* of shared memory for a transposition */
@@ -13,13 +14,13 @@ enum {
     LW_MAX_RUNS = 4,
     /* In place, items of these sizes gain more from a store soon after the load than from a second run. */
     LW_MIN_PROMPT_SIZE = 2,
-    LW_MAX_PROMPT_SIZE = 4,
+    LW_MAX_PROMPT_SIZE = 8,
     LW_GPU_LINE_BYTES = 128,
     LW_SMALL_CALL_ITEMS = 1024, /* for each multiprocessor */
 
     /* Copies between pageable memory and a GPU. */
-    LW_BOUNCED_BYTES = 2 << 20, /* and more go through pinned buffers */
-    LW_BOUNCE_BYTES = 8 << 20,  /* of each such buffer */
+    LW_BOUNCED_BYTES = 512 << 10, /* and more go through pinned buffers */
+    LW_BOUNCE_BYTES = 8 << 20,    /* of each such buffer */
 
     /* Element-wise kernels on a CPU. Work is counted in bytes that could be copied meanwhile. */
     LW_CPU_LINE_BYTES = 64,

@@ -20,7 +20,7 @@ LW_DEVICE lw_bool lw_are_valid_(lw_u32 count, lw_i64 valid) {
         const lw_u32 lw_first_ = (first), lw_stride_ = (stride); \
         LW_EACH_ITEM_(LW_EXTENT(items)) {                        \
             const lw_u32 lw_n_ = lw_first_ + lw_k_ * lw_stride_; \
-            if (lw_are_valid_(lw_n_ + 1, lw_valid_)) move;       \
+            if (lw_are_valid_(lw_n_ + 1, lw_valid_)) (move);     \
         }                                                        \
     } while (0)
 

@@ -69,7 +69,11 @@ static void choose_gpu_tile(lw_pass *pass, uint32_t widest, uint32_t narrowest) 
     while (widest && !is_prompt && pass->runs < LW_MAX_RUNS && pass->runs * loaded < LW_BYTES_IN_FLIGHT &&
            2 * pass->runs * pass->run * widest <= LW_MAX_RUN_BYTES)
         pass->runs *= 2;
-    pass->threads = pass->is_piecewise && !pass->job->skips_misses ? LW_COPYING_THREADS : LW_BLOCK_THREADS;
+    pass->threads = LW_BLOCK_THREADS;
+    if (pass->is_piecewise && !pass->job->skips_misses)
+        pass->threads = LW_COPYING_THREADS;
+    else if (pass->is_piecewise && pass->run == 1 && !pass->is_permuted)
+        pass->threads = LW_SPARSE_THREADS;
     while (pass->is_piecewise && pass->threads * pass->run * widest > LW_MAX_TILE_BYTES) pass->threads /= 2;
 }
 
