@@ -103,9 +103,9 @@ TEST(random_shapes) {
 }
 
 TEST(items_convert_on_the_way) {
-    _Alignas(16) int8_t input[160];
+    _Alignas(16) int16_t input[160];
     double output[160];
-    for (int k = 0; k < 160; k++) input[k] = (int8_t)(k - 80);
+    for (int k = 0; k < 160; k++) input[k] = (int16_t)(k - 80);
     launch(&(shape){{40, 1, 1}, 4, 4, 1}, "convert", LW_ARGS(ALL(input), ALL(output)));
     for (int k = 0; k < 160; k++) assert_true(output[k] == k - 80);
 }

@@ -81,7 +81,7 @@ LW_KERNEL void load_and_store(const LW_GLOBAL lw_u8 *input, LW_GLOBAL lw_u8 *reg
     if (layout == 4) lw_store_warp_striped(items, to, valid);
 }
 
-LW_KERNEL void convert(const LW_GLOBAL lw_i8 *input, LW_GLOBAL double *output) {
+LW_KERNEL void convert(const LW_GLOBAL lw_i16 *input, LW_GLOBAL double *output) {
     LW_SHARED LW_EXCHANGE_STORAGE(int, 40, 4) storage;
     int narrow[4];
     double wide[4];

@@ -10,8 +10,7 @@
 #define LW_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
-/* A replacement that only changes the row is worked out as a hit and as a miss, so that nothing branches on the data.
- */
+/* A replacement within the row is worked out as a hit and as a miss, so that nothing branches on the data. */
 #if defined(LW_NEW_VALUE) && !LW_IS_PERMUTED
 #define LW_TRIES_BOTH true
 #else
@@ -82,8 +81,7 @@ LW_DEVICE void lw_do_batch(lw_env *env, lw_range range, lw_i64 first, int count,
     LW_STREAMS(LW_STREAM_OUT)
 }
 
-/* Batches follow from the index alone, so an item meets the same instructions whatever the alignment or thread count.
- */
+/* Batches follow the index alone, so an item meets the same instructions at any alignment or thread count. */
 LW_LOOP_ENTRY(range) {
     lw_env env;
     LW_ENTER_LOOP(env);
