@@ -10,7 +10,7 @@ inline void must(cudaError_t error) {
 
 // By events between calls that are queued back to back, so the host's time is hidden.
 inline double device_us(cudaStream_t stream, const std::function<void()> &work) {
-    std::vector<cudaEvent_t> events(17);
+    std::vector<cudaEvent_t> events(10);
     for (cudaEvent_t &event : events) must(cudaEventCreate(&event));
     work();
     for (cudaEvent_t event : events) {
@@ -31,7 +31,7 @@ inline double device_us(cudaStream_t stream, const std::function<void()> &work) 
 
 // By the host's clock, from the call until the stream is idle.
 inline double call_and_wait_us(cudaStream_t stream, const std::function<void()> &work) {
-    std::vector<double> times(1000);
+    std::vector<double> times(501);
     for (double &us : times)
         us = wall_us([&] {
             work();

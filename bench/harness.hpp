@@ -54,7 +54,7 @@ class harness : public report {
         }
     }
     static double time(const std::function<void()> &work, size_t items) {
-        std::vector<double> times(items < 1 << 22 ? 202 : 12);
+        std::vector<double> times(items < 1 << 22 ? 101 : 5);
         for (double &us : times) us = wall_us(work);
         return median(times);
     }
@@ -68,8 +68,7 @@ class harness : public report {
             buffer = static_cast<char *>(lw_data(array));
             fill(reinterpret_cast<uint64_t *>(buffer), large / 8, random_words());
         }
-        const double us = time([&] { copy(buffers[1], buffers[0], large); }, large);
-        copy_bytes_per_us = 2.0 * large / us;
+        copy_bytes_per_us = 2.0 * large / copy_us();
         std::fprintf(stderr, "%s; Thrust %d.%d; %s moves %.0f GB/s\n", lw_device_of(ctx)->description,
                      THRUST_MAJOR_VERSION, THRUST_MINOR_VERSION, copier, copy_bytes_per_us / 1e3);
     }
@@ -97,20 +96,28 @@ class harness : public report {
         start();
         must(lanework());
         copy(buffers[3], output, size);
-        const double lanework_us = time([&] { must(lanework()); }, r.items);
-
-        std::string fastest;
-        double fastest_us = 0;
         for (const contender &peer : peers) {
             start();
             peer.run();
             if (!thrust::equal(policy(), buffers[3], buffers[3] + size, static_cast<char *>(output)))
                 stop(label(r) + ": Lanework and " + peer.name + " disagree");
-            const double us = time(peer.run, r.items);
-            if (fastest.empty() || us < fastest_us) fastest = peer.name, fastest_us = us;
+        }
+
+        // Taking turns spreads any drift in the machine's speed over all contenders, and over the copy that they are
+        // held to.
+        std::vector<double> ours, copies;
+        std::vector<std::vector<double>> theirs(peers.size());
+        for (int turn = 0; turn < 3; turn++) {
+            copies.push_back(copy_us());
+            ours.push_back(time([&] { must(lanework()); }, r.items));
+            for (size_t k = 0; k < peers.size(); k++) theirs[k].push_back(time(peers[k].run, r.items));
         }
         must(lw_wait(ctx));
-        add(r, lanework_us, fastest, fastest_us);
+        size_t fastest = 0;
+        for (size_t k = 1; k < peers.size(); k++)
+            if (median(theirs[k]) < median(theirs[fastest])) fastest = k;
+        copy_bytes_per_us = 2.0 * large / median(copies);
+        add(r, median(ours), peers[fastest].name, median(theirs[fastest]));
     }
 
     struct random_words {
@@ -118,7 +125,11 @@ class harness : public report {
     };
 
   private:
-    char *buffers[4] = {};
+    double copy_us() const {
+        return time([&] { copy(buffers[4], buffers[3], large); }, large);
+    }
+
+    char *buffers[5] = {};
 };
 
 void replace_rows(harness &h);

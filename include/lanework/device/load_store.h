@@ -8,9 +8,9 @@
 
 #define LW_FULL_TILE 0x7FFFFFFFFFFFFFFFL
 
-/* Whether the tile's first `count` items are valid, by a 32-bit comparison that LW_FULL_TILE folds away. */
-LW_DEVICE lw_bool lw_are_valid_(lw_u32 count, lw_i64 valid) {
-    return count <= (valid < 0 ? 0 : valid > 0xFFFFFFFF ? 0xFFFFFFFFU : (lw_u32)valid);
+/* A 32-bit comparison that LW_FULL_TILE folds away. */
+LW_DEVICE lw_bool lw_is_valid_(lw_u32 number, lw_i64 valid) {
+    return valid > 0xFFFFFFFF || number < (valid < 0 ? 0 : (lw_u32)valid);
 }
 
 /* Runs `move` for each valid item lw_k_ of the thread, whose number in the tile is lw_n_. */
@@ -20,7 +20,7 @@ LW_DEVICE lw_bool lw_are_valid_(lw_u32 count, lw_i64 valid) {
         const lw_u32 lw_first_ = (first), lw_stride_ = (stride); \
         LW_EACH_ITEM_(LW_EXTENT(items)) {                        \
             const lw_u32 lw_n_ = lw_first_ + lw_k_ * lw_stride_; \
-            if (lw_are_valid_(lw_n_ + 1, lw_valid_)) (move);     \
+            if (lw_is_valid_(lw_n_, lw_valid_)) (move);          \
         }                                                        \
     } while (0)
 
@@ -64,7 +64,7 @@ LW_DEVICE lw_bool lw_are_valid_(lw_u32 count, lw_i64 valid) {
         LW_TYPEOF((tile)[0]) lw_run_[LW_EXTENT(items)];                                                        \
         const lw_u32 lw_piece_ = LW_POWER_IN_(sizeof lw_run_, 16), lw_start_ = lw_thread() * LW_EXTENT(items); \
         const lw_i64 lw_count_ = (lw_i64)(valid);                                                              \
-        if ((lw_u64)(tile) % lw_piece_ == 0 && lw_are_valid_(lw_start_ + LW_EXTENT(items), lw_count_)) {       \
+        if ((lw_u64)(tile) % lw_piece_ == 0 && lw_is_valid_(lw_start_ + LW_EXTENT(items) - 1, lw_count_)) {    \
             in_pieces;                                                                                         \
         } else {                                                                                               \
             singly;                                                                                            \

@@ -77,6 +77,11 @@ LW_DEVICE void lw_unpack(void *item, lw_u32 size, const lw_env *env, int word) {
 
 LW_DEVICE lw_bool lw_is_in_range(lw_env *env, lw_i64 index, int count_word) {
     const lw_bool is_in_range = (lw_u64)index < lw_word(env, count_word);
+#if defined(LW_TARGET_HOST)
+    /* On a CPU a branch that is never taken is cheapest. */
+    if (__builtin_expect(is_in_range, true)) return true;
+    __asm__("");
+#endif
     env->has_bad_index |= !is_in_range;
     env->bad_index = is_in_range ? env->bad_index : index;
     return is_in_range;
