@@ -9,15 +9,15 @@ namespace {
 
 constexpr size_t count = 1024;
 
-struct session {
+struct fixture {
     lw_context *ctx = nullptr;
     lw_array data{};
-    session(const char *device, lw_type type) {
+    fixture(const char *device, lw_type type) {
         must(lw_open(device, &ctx));
         must(lw_alloc(ctx, type, count, &data));
         must(lw_wait(ctx));
     }
-    ~session() { lw_close(ctx); }
+    ~fixture() { lw_close(ctx); }
     void replace_if() const {
         const int limit = 5;
         must(lw_replace_if(ctx, data, LW_FN("x < limit", limit), LW_VALUE(1)));
@@ -40,7 +40,7 @@ double queue_us(cudaStream_t stream, const std::function<void()> &work) {
 }
 
 void warm_rows(const report &out) {
-    const session s("cuda", LW_U32);
+    const fixture s("cuda", LW_U32);
     const auto stream = static_cast<cudaStream_t>(lw_stream(s.ctx));
     const lw_array wrapped = lw_wrap(LW_U32, lw_data(s.data), count);
     const char *source = "LW_KERNEL void touch(LW_GLOBAL lw_u32 *data, int k) { if (k) data[0] = k; }";
@@ -62,7 +62,7 @@ void first_call_rows(const report &out, const char *device) {
     const std::pair<const char *, lw_type> types[] = {{"f32", LW_F32}, {"u8", LW_U8}, {"f16", LW_F16}, {"i64", LW_I64}};
     for (const auto &[name, type] : types) {
         for (const char *way : {"compiled", "from disk"}) {
-            const session s(device, type);
+            const fixture s(device, type);
             lw_array output;
             must(lw_alloc(s.ctx, type, count, &output));
             const std::string layout = std::string(device) + " " + way;
