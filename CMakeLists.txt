@@ -42,7 +42,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   include/lanework/*.h src/jit/kernel/*.h src/algorithms/*kernel.h)
 list(REMOVE_ITEM kernels include/lanework/macros.h)
-lanework_embed("${PROJECT_BINARY_DIR}/embedded.c" ${kernels}
+lanework_embed("${PROJECT_BINARY_DIR}/embedded.c" ${kernels} src/core/call_words.h
   src/algorithms/elementwise/protocol.h src/algorithms/elementwise/row.h src/algorithms/elementwise/step.h)
 
 add_library(lanework_objects OBJECT ${sources} "${PROJECT_BINARY_DIR}/embedded.c")

@@ -2,13 +2,11 @@
 #ifndef LW_CORE_CALL_H
 #define LW_CORE_CALL_H
 
+#include "core/call_words.h"
 #include "core/context.h"
 #include "core/shape.h"
 
 enum { LW_MAX_CALL_WORDS = 500, LW_MAX_REGIONS = 128 };
-
-/* The first words of every call, which jit/kernel/entry.h reads. */
-enum { LW_FAULT_WORD, LW_CALL_NAME_WORD, LW_FIRST_PLAN_WORD };
 
 typedef enum {
     LW_READ = 1,

@@ -56,11 +56,12 @@ static void emit_embedded(lw_program *program, const lw_embedded_file *file) {
     unsigned number = 1;
     for (const char *line = (const char *)file->text; *line; line = next_line(line), number++) {
         const lw_embedded_file *inner = included_path(line) ? find_embedded(included_path(line)) : NULL;
-        if (inner) emit_embedded(program, inner);
-        if (inner)
+        if (inner) {
+            emit_embedded(program, inner);
             lw_emit(program, "#line %u \"%s\"\n", number + 1, file->path);
-        else
+        } else {
             emit_line(program, line);
+        }
     }
 }
 

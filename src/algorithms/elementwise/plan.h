@@ -3,9 +3,8 @@
 #define LW_ALGORITHMS_ELEMENTWISE_PLAN_H
 
 #include "algorithms/elementwise/engine.h"
-#include "jit/emit.h"
-
 #include "algorithms/elementwise/protocol.h"
+#include "jit/emit.h"
 
 /* Plain memory whose item i belongs to item i of the call. */
 typedef struct {

@@ -2,6 +2,8 @@
 #ifndef LW_ALGORITHMS_ELEMENTWISE_PROTOCOL_H
 #define LW_ALGORITHMS_ELEMENTWISE_PROTOCOL_H
 
+#include "core/call_words.h"
+
 /* When a stream is read. */
 enum { LW_LOAD_NEVER, LW_LOAD_ALWAYS, LW_LOAD_ON_HIT };
 

@@ -4,10 +4,13 @@
 #include <inttypes.h>
 
 /* `other` is the array that has an item for each index. */
-static lw_status check(const lw_array *indices, const lw_array *other, const char *other_name, const lw_array *stencil,
-                       const lw_function *predicate) {
-    const lw_array trial = lw_permute(lw_indices(1), *indices);
-    if (lw_is_bad(&trial.term)) return lw_refuse("indices: %s", lw_flaw(&trial.term));
+static lw_status check(const lw_array *permuted, const lw_array *indices, const lw_array *other, const char *other_name,
+                       const lw_array *stencil, const lw_function *predicate) {
+    if (lw_is_bad(&permuted->term)) {
+        /* The indices are to blame if they also spoil a sound array. */
+        const lw_array trial = lw_permute(lw_indices(1), *indices);
+        if (lw_is_bad(&trial.term)) return lw_refuse("indices: %s", lw_flaw(&trial.term));
+    }
     if (!lw_is_bad(&other->term) && other->term.count != indices->term.count)
         return lw_refuse("%s has %" PRIu64 " items, but indices has %" PRIu64, other_name, other->term.count,
                          indices->term.count);
@@ -31,8 +34,8 @@ lw_status lw_gather(lw_context *ctx, lw_array source, lw_array indices, lw_array
                     const lw_gather_options *options) {
     static const lw_gather_options defaults;
     if (!options) options = &defaults;
-    LW_TRY(lw_within(__func__, check(&indices, &output, "output", &options->stencil, &options->predicate)));
     const lw_array gathered = lw_permute(source, indices);
+    LW_TRY(lw_within(__func__, check(&gathered, &indices, &output, "output", &options->stencil, &options->predicate)));
     return run(ctx, (lw_elementwise){.call = __func__, .input = &gathered, .output = &output}, &options->stencil,
                options->predicate);
 }
@@ -41,8 +44,8 @@ lw_status lw_scatter(lw_context *ctx, lw_array source, lw_array indices, lw_arra
                      const lw_scatter_options *options) {
     static const lw_scatter_options defaults;
     if (!options) options = &defaults;
-    LW_TRY(lw_within(__func__, check(&indices, &source, "source", &options->stencil, &options->predicate)));
     const lw_array scattered = lw_permute(output, indices);
+    LW_TRY(lw_within(__func__, check(&scattered, &indices, &source, "source", &options->stencil, &options->predicate)));
     const lw_elementwise request = {
         .call = __func__, .input = &source, .output = &scattered, .indices_are_unique = options->indices_are_unique};
     return run(ctx, request, &options->stencil, options->predicate);

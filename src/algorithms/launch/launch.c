@@ -9,13 +9,19 @@
 
 enum { MAX_ARGUMENTS = 32, MAX_SOURCE = 1 << 22, SHARED_ALIGNMENT = 16, SMALLEST_BOUND = 256 };
 
+static const char *const labels[MAX_ARGUMENTS] = {
+    "argument 1",  "argument 2",  "argument 3",  "argument 4",  "argument 5",  "argument 6",  "argument 7",
+    "argument 8",  "argument 9",  "argument 10", "argument 11", "argument 12", "argument 13", "argument 14",
+    "argument 15", "argument 16", "argument 17", "argument 18", "argument 19", "argument 20", "argument 21",
+    "argument 22", "argument 23", "argument 24", "argument 25", "argument 26", "argument 27", "argument 28",
+    "argument 29", "argument 30", "argument 31", "argument 32"};
+
 typedef struct {
     const char *source, *name;
     uint32_t thread_bound; /* a power of two, so that block sizes share kernels */
     bool is_flat;
     unsigned count;
     lw_node arguments[MAX_ARGUMENTS];
-    char labels[MAX_ARGUMENTS][16];
     char *signature; /* the call as the user would write it, for messages */
     size_t signature_size;
 } job;
@@ -73,9 +79,8 @@ static lw_status check_grid(const lw_device *device, lw_grid *grid, job *launch)
 
 static lw_status add_argument(lw_call *call, job *launch, const lw_term *argument, lw_grid *grid) {
     if (launch->count == MAX_ARGUMENTS) return lw_refuse("there are more than %d arguments", MAX_ARGUMENTS);
-    char *label = launch->labels[launch->count];
+    const char *label = labels[launch->count];
     lw_node *node = &launch->arguments[launch->count++];
-    snprintf(label, sizeof *launch->labels, "argument %u", launch->count % 100);
     if (!lw_is_bad(argument) && lw_is_array(argument->shape) && !lw_is_memory(argument->shape))
         return lw_refuse("%s: it is a view; only plain memory and its slices can be passed", label);
     LW_TRY(lw_call_add(call, label, argument, LW_READ | LW_WRITE | LW_SPARSE | LW_UNCHECKED, node));

@@ -3,9 +3,8 @@
 #ifndef LW_JIT_KERNEL_ENTRY_H
 #define LW_JIT_KERNEL_ENTRY_H
 
+#include "core/call_words.h"
 #include "jit/kernel/dialect.h"
-
-enum { LW_FAULT_WORD, LW_CALL_NAME_WORD, LW_FIRST_PLAN_WORD };
 
 typedef struct {
     union {
