@@ -88,6 +88,14 @@ TEST(a_capture_is_named_by_its_own_variable) {
     HOLDS(data, int, 16);
 }
 
+TEST(nan_and_infinity_have_the_same_bits_everywhere) {
+    const char *body = "{ static const float table[] = {INFINITY, NAN};\n"
+                       "  return i < 2 ? table[i] : i == 2 ? INFINITY : NAN; }";
+    float got[4];
+    OK(lw_transform(ctx, lw_indices(4), ALL(got), LW_FN(body)));
+    HOLDS(got, uint32_t, 0x7F800000, 0x7FC00000, 0x7F800000, 0x7FC00000);
+}
+
 TEST(c_idioms_work_on_every_compiler) {
     const char *body =
         "{ static const float table[] = {1, INFINITY, NAN}; register int new = x; _Static_assert(1, \"\");\n"
@@ -170,5 +178,6 @@ TEST(mistakes_are_reported_against_the_text) {
 
 SUITE(T(maths_is_the_same_everywhere), T(bodies_loop_and_change_their_copies),
       T(captures_are_taken_when_the_macro_runs), T(a_capture_is_named_by_its_own_variable),
-      T(c_idioms_work_on_every_compiler), T(results_round_to_16_bits_once), T(memory_that_is_only_read_is_not_written),
-      T(bad_captures_are_refused), T(mistakes_are_reported_against_the_text))
+      T(nan_and_infinity_have_the_same_bits_everywhere), T(c_idioms_work_on_every_compiler),
+      T(results_round_to_16_bits_once), T(memory_that_is_only_read_is_not_written), T(bad_captures_are_refused),
+      T(mistakes_are_reported_against_the_text))

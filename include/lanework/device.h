@@ -1,4 +1,4 @@
-/* Lanework for people who write kernels. Header-only, for CUDA, HIP and OpenCL C; see docs/device.md. */
+/* Lanework for people who write kernels. Header-only, for CUDA, HIP and OpenCL C; see docs/kernels.md. */
 #ifndef LANEWORK_DEVICE_H
 #define LANEWORK_DEVICE_H
 

@@ -68,8 +68,14 @@ typedef lw_u64 uintptr_t;
 #define DBL_MIN 0x1p-1022
 #define DBL_MAX 0x1.FFFFFFFFFFFFFp1023
 #define DBL_EPSILON 0x1p-52
-#define INFINITY __builtin_bit_cast(float, 0x7F800000U)
-#define NAN __builtin_bit_cast(float, 0x7FC00000U)
+#if defined(__CUDACC_RTC__) && __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 3
+/* These have no bit cast. The quotient has the right bits only where it initialises a constant. */
+#define LW_SPECIAL_(bits, quotient) (__builtin_is_constant_evaluated() ? (quotient) : __uint_as_float(bits))
+#else
+#define LW_SPECIAL_(bits, quotient) __builtin_bit_cast(float, bits)
+#endif
+#define INFINITY LW_SPECIAL_(0x7F800000U, 1.0F / 0.0F)
+#define NAN LW_SPECIAL_(0x7FC00000U, -(0.0F / 0.0F))
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
 #elif defined(LW_TARGET_OPENCL)
