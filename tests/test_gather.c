@@ -44,6 +44,31 @@ TEST(random_permutations) {
     for (int round = 0; round < 72; round++) check_move(round % 2, round / 2 % 2, types[round / 4 % 3]);
 }
 
+/* A CPU reads these indices ahead of their turn. They fill their allocation, so that reading too far is seen. */
+TEST(indices_into_a_large_array) {
+    enum { ITEMS = 1 << 23, STRIDE = 1000003 };
+    lw_array wide, narrow;
+    OK(lw_alloc(ctx, LW_I64, ITEMS, &wide));
+    OK(lw_alloc(ctx, LW_I32, ITEMS, &narrow));
+    const lw_array columns = LW_ZIP(wide, narrow);
+    for (int round = 0; round < 8; round++) {
+        const size_t count = round % 2 ? tiled_count() : 384 + random_below(3);
+        int32_t *places = malloc(count * sizeof *places), *got = calloc(2 * count, sizeof *got);
+        for (size_t i = 0; i < count; i++) places[i] = (int32_t)((i + (size_t)round) * STRIDE % ITEMS);
+        const lw_array indices = LW_HOST(places, count), numbers = lw_indices(count);
+        const lw_array output = LW_ZIP(LW_HOST(got, count), LW_HOST(got + count, count));
+        OK(lw_scatter(ctx, LW_ZIP(numbers, indices), indices, columns, NULL));
+        OK(lw_gather(ctx, columns, indices, output, NULL));
+        for (size_t i = 0; i < count; i++) assert_true(got[i] == (int32_t)i && got[count + i] == places[i]);
+        places[count - 1] = INT32_MIN;
+        FAILS(lw_gather(ctx, columns, indices, output, NULL), LW_ERROR_FAULT, "index -2147483648");
+        free(places);
+        free(got);
+    }
+    OK(lw_free(ctx, wide));
+    OK(lw_free(ctx, narrow));
+}
+
 TEST(predicates_see_the_stencil) {
     const int source[] = {10, 20, 30}, indices[] = {2, 99, 0};
     const float marks[] = {1, 0.25F, 2};
@@ -161,7 +186,8 @@ TEST(the_first_fault_waits_for_close) {
     FAILS(lw_close(own), LW_ERROR_FAULT, "lw_close: index 2 was out of range in lw_gather");
 }
 
-SUITE(T(random_permutations), T(predicates_see_the_stencil), T(a_gather_may_overwrite_its_indices),
-      T(repeated_indices_leave_one_whole_item), T(structs_scatter_with_or_without_the_promise),
-      T(each_permuted_column_gets_whole_items), T(a_permuted_view_changes_each_item_once),
-      T(bad_indices_are_reported_and_touch_nothing_else), T(the_first_fault_waits_for_close))
+SUITE(T(random_permutations), T(indices_into_a_large_array), T(predicates_see_the_stencil),
+      T(a_gather_may_overwrite_its_indices), T(repeated_indices_leave_one_whole_item),
+      T(structs_scatter_with_or_without_the_promise), T(each_permuted_column_gets_whole_items),
+      T(a_permuted_view_changes_each_item_once), T(bad_indices_are_reported_and_touch_nothing_else),
+      T(the_first_fault_waits_for_close))

@@ -26,6 +26,8 @@ enum {
     LW_CPU_LINE_BYTES = 64,
     LW_CPU_BATCH_BYTES = 512, /* of the widest array */
     LW_CPU_PREFETCH_BYTES = 4096,
+    LW_CPU_PREFETCH_ITEMS = 256,       /* ahead, through indices; this and the next were measured on 2 EPYC cores */
+    LW_CPU_CACHED_BYTES = 16 << 20,    /* a smaller array is not prefetched through indices */
     LW_CPU_STREAMING_BYTES = 32 << 20, /* touched; more is written past the cache */
     LW_CPU_PARALLEL_WORK = 512 << 10,  /* less stays on one thread */
     LW_INDEXING_WORK = 32,

@@ -38,12 +38,31 @@ typedef struct {
     char never_empty;
 } lw_buffers;
 
-LW_DEVICE void lw_do_batch(lw_env *env, lw_range range, lw_i64 first, int count, lw_buffers *buffers) {
-    /* The hardware's own prefetcher stops at each page, and while the batch is being stored. */
+/* The hardware's own prefetcher stops at each page, and while a batch is being stored. */
+LW_DEVICE void lw_prefetch_streams(const lw_env *env, lw_i64 first) {
 #define LW_PREFETCH(word, type, alignment, load, is_stored)                                    \
     for (lw_u64 at = 0; (load) == LW_LOAD_ALWAYS && at < LW_RUN * sizeof(type); at += LW_LINE) \
-        __builtin_prefetch((char *)(LW_ITEMS_OF(word, type) + first) + LW_PREFETCH_BYTES + at);
+        lw_prefetch_to_l1((lw_u64)(LW_ITEMS_OF(word, type) + first) + LW_PREFETCH_BYTES + at);
     LW_STREAMS(LW_PREFETCH)
+}
+
+/* LW_TARGETS(X) lists the memory that streams of indices lead to, as X(the stream's word, its type, the word of the
+ * memory's count, its own word, its items' size). A prefetch cannot fault, so the indices go unchecked. A batch that
+ * ends near the end of the last is most likely in order, and is left to the hardware. */
+LW_DEVICE void lw_prefetch_targets(const lw_env *env, lw_i64 first) {
+#define LW_PREFETCH_TARGET(index_word, index_type, count_word, word, size)                            \
+    if (lw_word(env, count_word) > LW_CACHED_BYTES / (size)) {                                        \
+        const index_type *indices = LW_ITEMS_OF(index_word, index_type) + first;                      \
+        const lw_u64 distance = (lw_u64)indices[LW_RUN - 1] - (lw_u64)indices[-1], near = 2 * LW_RUN; \
+        for (int k = 0; distance + near > 2 * near && k < LW_RUN; k++)                                \
+            lw_prefetch_to_l2((lw_u64)lw_memory(env, word) + (lw_u64)indices[k] * (size));            \
+    }
+    LW_TARGETS(LW_PREFETCH_TARGET)
+}
+
+LW_DEVICE void lw_do_batch(lw_env *env, lw_range range, lw_i64 first, int count, lw_buffers *buffers) {
+    lw_prefetch_streams(env, first);
+    if (range.end - (lw_u64)first >= LW_PREFETCH_ITEMS + LW_RUN) lw_prefetch_targets(env, first + LW_PREFETCH_ITEMS);
 
     lw_u8 is_hit[LW_RUN];
     if (LW_SKIPS_MISSES && !lw_test_batch(env, first, count, is_hit)) return;

@@ -19,8 +19,50 @@ static void define_streams(lw_program *program, const lw_pass *pass) {
             pass->threads);
     lw_emit(program, "#define LW_IS_PIECEWISE %d\n#define LW_SKIPS_MISSES %d\n#define LW_IS_PERMUTED %d\n",
             pass->is_piecewise, pass->job->skips_misses, pass->is_permuted);
-    lw_emit(program, "#define LW_PREFETCH_BYTES %d\n", LW_CPU_PREFETCH_BYTES);
     lw_emit_file(program, "algorithms/elementwise/row.h");
+}
+
+static bool is_always_loaded(const lw_pass *pass, lw_node node) {
+    for (const lw_stream_plan *s = pass->streams; s < pass->streams + pass->stream_count; s++)
+        if (s->word == node.word) return lw_is_memory(node.shape) && s->load == LW_LOAD_ALWAYS;
+    return false;
+}
+
+static void list_target(lw_program *program, lw_node permute, unsigned word, lw_type type) {
+    const lw_node indices = lw_child_of(permute, 1);
+    lw_emit(program, " X(%u, %s, %u, %u, %zu)", indices.word, lw_info(indices.shape->type)->c_name,
+            lw_child_of(permute, 0).word - 1, word, lw_size_of(type));
+}
+
+/* The plain memory within `node` that is reached at the permutation's own index. */
+static void list_columns(lw_program *program, lw_node permute, lw_node node) {
+    if (lw_is_memory(node.shape)) list_target(program, permute, node.word, node.shape->type);
+    for (unsigned k = 0; lw_is_array(node.shape) && k < node.shape->child_count; k++)
+        if (!node.shape->children[k].has_own_count) list_columns(program, permute, lw_child_of(node, k));
+}
+
+/* Only indices that will be read in any case, and cost no more than that, are worth reading early. */
+static void list_targets(lw_program *program, const lw_pass *pass, lw_node node, bool has_items) {
+    if (!node.shape || !lw_is_array(node.shape)) return;
+    for (unsigned k = 0; k < node.shape->child_count; k++)
+        if (!node.shape->children[k].has_own_count) list_targets(program, pass, lw_child_of(node, k), has_items);
+    if (node.shape->kind != LW_SHAPE_PERMUTE || !is_always_loaded(pass, lw_child_of(node, 1))) return;
+    if (has_items) list_columns(program, node, lw_child_of(node, 0));
+    const lw_claims *claims = &pass->job->claims;
+    for (unsigned k = 0; k < claims->count; k++)
+        if (claims->list[k].permute_word == node.word)
+            list_target(program, node, claims->list[k].owners_word, claims->owner_type);
+}
+
+static void define_prefetches(lw_program *program, const lw_pass *pass) {
+    const lw_job *job = pass->job;
+    lw_emit(program, "#define LW_PREFETCH_BYTES %d\n#define LW_PREFETCH_ITEMS %d\n#define LW_CACHED_BYTES %d\n",
+            LW_CPU_PREFETCH_BYTES, LW_CPU_PREFETCH_ITEMS, LW_CPU_CACHED_BYTES);
+    lw_emit(program, "#define LW_TARGETS(X)");
+    if (!job->is_in_place) list_targets(program, pass, job->input, true);
+    list_targets(program, pass, job->stencil, true);
+    list_targets(program, pass, job->output, !pass->is_claiming);
+    lw_emit(program, "\n");
 }
 
 static void define(lw_program *program, const char *alias, lw_name name) {
@@ -65,6 +107,7 @@ void lw_generate_pass(lw_program *program, const void *data) {
         define(program, "LW_CLAIM", lw_emit_claimer(program, job->output_name, job->output, &job->claims));
     else
         define_result(program, job);
-    lw_emit_file(program, job->call.ctx->device->backend->run_loop ? "algorithms/elementwise/cpu_kernel.h"
-                                                                   : "algorithms/elementwise/gpu_kernel.h");
+    const bool is_loop = job->call.ctx->device->backend->run_loop;
+    if (is_loop) define_prefetches(program, pass);
+    lw_emit_file(program, is_loop ? "algorithms/elementwise/cpu_kernel.h" : "algorithms/elementwise/gpu_kernel.h");
 }
