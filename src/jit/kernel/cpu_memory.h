@@ -6,14 +6,17 @@
 
 enum { LW_LINE = 64 };
 
-/* GCC takes a function that only prefetches to do nothing, and drops its calls; the empty assembly prevents that. */
+/* GCC takes a function that only prefetches to do nothing, and drops its calls; the empty assembly prevents that.
+ * Addresses are integers, since they may lie outside any array. */
 #define LW_PREFETCH_(address, locality)                           \
     do {                                                          \
         __builtin_prefetch((const void *)(address), 0, locality); \
         __asm__ volatile("");                                     \
     } while (0)
+// NOLINTBEGIN(performance-no-int-to-ptr)
 LW_DEVICE void lw_prefetch_to_l1(lw_u64 address) { LW_PREFETCH_(address, 3); }
 LW_DEVICE void lw_prefetch_to_l2(lw_u64 address) { LW_PREFETCH_(address, 2); }
+// NOLINTEND(performance-no-int-to-ptr)
 
 /* Stores that bypass the cache need not read the line first, which saves a third of a copy's traffic. */
 #if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
