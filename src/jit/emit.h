@@ -35,6 +35,9 @@ typedef struct {
     } list[LW_TERM_WORDS / 2];
 } lw_claims;
 
+/* Where the words of a permutation's owners start, or 0 if it has no claims. */
+unsigned lw_owners_word(const lw_claims *claims, lw_node permute);
+
 /* void NAME(lw_env *env, lw_i64 i, lw_row *row, item value) */
 lw_name lw_emit_writer(lw_program *program, const char *label, lw_node view, const lw_claims *claims);
 /* void NAME(lw_env *env, lw_i64 i, lw_row *row), for that first pass. */

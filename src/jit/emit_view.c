@@ -66,18 +66,21 @@ lw_name lw_emit_reader(lw_program *program, const char *label, lw_node view) {
     return emit_reader(&(emitter){.program = program, .label = label}, view, false);
 }
 
+unsigned lw_owners_word(const lw_claims *claims, lw_node permute) {
+    for (unsigned k = 0; k < claims->count; k++)
+        if (claims->list[k].permute_word == permute.word) return claims->list[k].owners_word;
+    return 0;
+}
+
 /* The start of a function on a permutation: `at` is the checked index, and `owner` its claim, if it has claims. */
 static bool emit_target(const emitter *e, lw_node node, lw_name read_index) {
     lw_emit(e->program, "const lw_i64 at = (lw_i64)%s(env, i, row); if (!lw_is_in_range(env, at, %u)) return; ",
             read_index.text, lw_child_of(node, 0).word - 1);
+    const unsigned owners = lw_owners_word(e->claims, node);
+    if (!owners) return false;
     const char *owner = lw_info(e->claims->owner_type)->c_name;
-    for (unsigned k = 0; k < e->claims->count; k++) {
-        if (e->claims->list[k].permute_word != node.word) continue;
-        lw_emit(e->program, "LW_GLOBAL %s *owner = (LW_GLOBAL %s *)lw_memory(env, %u) + at; ", owner, owner,
-                e->claims->list[k].owners_word);
-        return true;
-    }
-    return false;
+    lw_emit(e->program, "LW_GLOBAL %s *owner = (LW_GLOBAL %s *)lw_memory(env, %u) + at; ", owner, owner, owners);
+    return true;
 }
 
 static lw_name emit_writer(const emitter *e, lw_node node, bool is_direct) {

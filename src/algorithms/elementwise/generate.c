@@ -48,10 +48,8 @@ static void list_targets(lw_program *program, const lw_pass *pass, lw_node node,
         if (!node.shape->children[k].has_own_count) list_targets(program, pass, lw_child_of(node, k), has_items);
     if (node.shape->kind != LW_SHAPE_PERMUTE || !is_always_loaded(pass, lw_child_of(node, 1))) return;
     if (has_items) list_columns(program, node, lw_child_of(node, 0));
-    const lw_claims *claims = &pass->job->claims;
-    for (unsigned k = 0; k < claims->count; k++)
-        if (claims->list[k].permute_word == node.word)
-            list_target(program, node, claims->list[k].owners_word, claims->owner_type);
+    const unsigned owners = lw_owners_word(&pass->job->claims, node);
+    if (owners) list_target(program, node, owners, pass->job->claims.owner_type);
 }
 
 static void define_prefetches(lw_program *program, const lw_pass *pass) {
