@@ -2,9 +2,10 @@
 BUILD ?= build
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
+RUNTIMES ?= $(abspath $(BUILD)-runtimes)
 CCCL := cuda-cccl==1.2.1
 
-.PHONY: all demo test sanitize portability lint format bench install clean
+.PHONY: all demo test test-runtimes sanitize portability lint format bench install clean
 
 define build
 cmake -S . -B $(1) $(2) >/dev/null
@@ -25,15 +26,23 @@ test:
 	@tools/install-packages test
 	$(call build,$(BUILD),-DLANEWORK_TESTS=ON $(OPTIONS))
 	@rm -f $(BUILD)/kernels/*/*
-	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --label-exclude runtimes
+
+# The suite on two OpenCL runtimes for CPUs, and the hip back end over a mock.
+test-runtimes:
+	@tools/install-packages test
+	@tools/install-packages runtimes
+	@tools/install-runtimes "$(RUNTIMES)"
+	$(call build,$(BUILD),-DLANEWORK_TESTS=ON -DLANEWORK_RUNTIMES="$(RUNTIMES)" $(OPTIONS))
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error --label-regex runtimes
 
 sanitize:
 	$(MAKE) test BUILD=$(BUILD)-sanitize OPTIONS="-DLANEWORK_SANITIZE=ON $(OPTIONS)"
 
-# These two follow `make test`.
+# These two follow `make test` and `make test-runtimes`.
 portability:
 	@tools/install-packages portability
-	tests/portability.sh $(BUILD)
+	ROCM_PATH="$(RUNTIMES)/rocm" tests/portability.sh $(BUILD)
 
 lint:
 	@tools/install-packages lint
@@ -49,4 +58,4 @@ bench:
 	$(call build,$(BUILD)-bench,-DLANEWORK_BENCHMARKS=ON -DLANEWORK_CCCL_INCLUDE="$(abspath $(BUILD)-cccl)/cuda/cccl/headers/include" $(OPTIONS))
 
 clean:
-	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-bench $(BUILD)-cccl
+	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-bench $(BUILD)-cccl $(BUILD)-runtimes

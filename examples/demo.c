@@ -38,9 +38,7 @@ int main(void) {
     const lw_device_info *device = lw_device_of(ctx);
     printf("Device: %s (%s)\n", device->name, device->description);
 
-    const uint64_t count = (uint64_t)1 << (strncmp(device->name, "sim", 3) == 0 ? 20
-                                           : strcmp(device->name, "cpu") == 0   ? 26
-                                                                                : 28);
+    const uint64_t count = (uint64_t)1 << (strncmp(device->name, "sim", 3) == 0 ? 20 : device->is_gpu ? 28 : 26);
     lw_array readings;
     check(lw_alloc(ctx, LW_F32, count, &readings));
     double best = 1e9;

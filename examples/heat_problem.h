@@ -1,4 +1,4 @@
-/* The problem that heat.c and heat_nvcc.cu solve: a sine wave, whose decay under the stencil is known exactly. */
+/* The problem that heat.c and its two siblings solve: a sine wave, whose decay under the stencil is known exactly. */
 #ifndef EXAMPLES_HEAT_PROBLEM_H
 #define EXAMPLES_HEAT_PROBLEM_H
 

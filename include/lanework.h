@@ -35,17 +35,22 @@ typedef struct lw_context lw_context;
 typedef struct lw_device_info {
     char name[16];         /* for lw_open */
     char description[496]; /* the hardware, or why it is unavailable */
-    lw_bool is_available;
-    uint32_t warp_size;
+    lw_bool is_available, is_gpu;
+    /* Only an OpenCL device can lack any of these. Without the last, a whole block must reach each shuffle and vote. */
+    lw_bool has_f64, has_64_bit_atomics, has_shuffles, has_independent_warps;
+    uint32_t warp_size, max_block_threads, max_shared_bytes;
 } lw_device_info;
 
-/* `name` is "cuda", "cuda:N", "cpu", "sim" or "sim:64". NULL means LANEWORK_DEVICE, else the best GPU, else "cpu". */
+/* `name` is "cuda", "hip" or "opencl", each also with ":N", or "cpu", "sim" or "sim:64". NULL means LANEWORK_DEVICE,
+ * else the best GPU, else "cpu". */
 LW_API lw_status lw_open(const char *name, lw_context **ctx);
+/* A context on the caller's in-order cl_command_queue, which it retains. `name` is "opencl". */
+LW_API lw_status lw_adopt(const char *name, void *stream, lw_context **ctx);
 /* Waits, frees the context and its arrays, and returns any fault not yet reported. */
 LW_API lw_status lw_close(lw_context *ctx);
 LW_API lw_status lw_wait(lw_context *ctx);
 LW_API const lw_device_info *lw_device_of(const lw_context *ctx);
-/* The context's CUstream, or NULL where there is none. */
+/* The context's CUstream, hipStream_t or cl_command_queue, or NULL where there is none. */
 LW_API void *lw_stream(const lw_context *ctx);
 /* Fills up to `capacity` entries and returns how many there are. An unavailable back end has one. */
 LW_API size_t lw_list_devices(lw_device_info *devices, size_t capacity);
@@ -89,12 +94,16 @@ typedef struct lw_value {
 LW_API lw_status lw_alloc(lw_context *ctx, lw_type type, uint64_t count, lw_array *array);
 /* Frees after the calls already queued. */
 LW_API lw_status lw_free(lw_context *ctx, lw_array array);
-/* The first item's address for plain memory or a slice of it, else NULL. */
+/* The first item's address for plain memory or a slice of it. NULL for an OpenCL buffer and for any other view. */
 LW_API void *lw_data(lw_array array);
+/* The cl_mem of an OpenCL array or a slice of it, else NULL. `byte_offset`, unless NULL, gets the first item's place.
+ */
+LW_API void *lw_cl_mem(lw_array array, uint64_t *byte_offset);
 LW_API uint64_t lw_count(lw_array array);
 LW_API lw_type lw_type_of(lw_array array);
 
 LW_API lw_array lw_wrap(lw_type type, void *device_pointer, uint64_t count);
+LW_API lw_array lw_wrap_cl_mem(lw_type type, void *buffer, uint64_t byte_offset, uint64_t count);
 /* Behind LW_HOST and lw_host. */
 LW_API lw_array lw_host_memory(lw_type type, void *pointer, uint64_t count, lw_bool is_read_only);
 LW_API lw_array lw_slice(lw_array array, uint64_t first, uint64_t count);

@@ -1,44 +1,64 @@
 #!/bin/sh
-# portability.sh BUILD: the GPU kernels of the whole suite, which has compiled them as C, also compile with NVRTC and
-# as OpenCL C; and the header alone compiles to each vendor's own shuffle, with no local memory. Needs no GPU.
+# portability.sh BUILD: the GPU kernels of the whole suite, which has compiled them as C, also compile with NVRTC, with
+# hiprtc and as OpenCL C; the header alone compiles to each vendor's own shuffle, with no local memory; and the tables of
+# CUDA and HIP agree with the vendors' headers. Needs no GPU, and finds hiprtc through ROCM_PATH.
 set -eu
 build=$1
 out=$build/portability
 mkdir -p "$out"
 
-ls "$build"/kernels/sim/*.c >"$out/list"
-xargs -P "$(nproc)" -n 8 "$build/tests/compile_nvrtc" 90 <"$out/list"
-opencl='-x cl -cl-std=CL2.0 -Xclang -finclude-default-header -target spir64 -DLW_WARP_SIZE=32'
-# shellcheck disable=SC2086
-xargs -P "$(nproc)" -n 8 clang-19 $opencl -fsyntax-only -w <"$out/list"
-echo "$(wc -l <"$out/list") kernels compile with NVRTC and as OpenCL C"
-
 expect() { grep -q "$1" "$2" || { echo "$2 lacks $1" && exit 1; }; }
 forbid() { ! grep -E "$1" "$2" || { echo "$2 uses local memory" && exit 1; }; }
+each() { xargs -P "$(nproc)" -n 8 "$@" <"$out/list"; }
+opencl() { clang-19 -x cl -Xclang -finclude-default-header -Iinclude -Wall -Werror -O2 "$@"; }
+
+ls "$build"/kernels/sim/*.c >"$out/list"
+for target in sm_90 gfx90a gfx942 gfx1100; do each "$build/tests/compile_rtc" $target; done
+each clang-19 -x cl -cl-std=CL2.0 -Xclang -finclude-default-header -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -fsyntax-only
+echo "$(wc -l <"$out/list") kernels compile with NVRTC, with hiprtc for three GPUs, and as OpenCL C for AMD"
+
+for gpu in gfx90a gfx942 gfx1100; do
+    for kernel in shuffle_any known_answers one_group vote exchange_all load_and_store convert heat_step; do
+        llvm-readelf-19 --notes "$build"/kernels/sim/lw_launch_"$kernel"-*.c.$gpu >"$out/$kernel.$gpu.notes"
+        expect 'private_segment_fixed_size: 0' "$out/$kernel.$gpu.notes"
+        forbid 'private_segment_fixed_size: [1-9]|uses_dynamic_stack: *true' "$out/$kernel.$gpu.notes"
+    done
+    llvm-objdump-19 -d "$build"/kernels/sim/lw_launch_shuffle_any-*.c.$gpu >"$out/shuffle_any.$gpu.s"
+    expect ds_bpermute "$out/shuffle_any.$gpu.s"
+done
+expect 'wavefront_size: 64' "$out/shuffle_any.gfx942.notes"
+expect 'wavefront_size: 32' "$out/shuffle_any.gfx1100.notes"
+echo "hiprtc's shuffles and exchanges use no scratch memory"
 
 for source in tests/kernels/*.h examples/heat_kernel.h; do
     name=$out/$(basename "$source" .h)
-    # shellcheck disable=SC2086
-    clang-19 $opencl -Iinclude -Wall -Werror -O2 -S -emit-llvm "$source" -o "$name.ll"
+    opencl -cl-std=CL1.2 -target spir64 -DLW_WARP_SIZE=16 -S -emit-llvm "$source" -o "$name.ll"
+    opencl -cl-std=CL2.0 -target amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -S "$source" -o "$name.amd.s"
+    opencl -cl-std=CL1.2 -target nvptx64-nvidia-nvcl -march=sm_70 -S "$source" -o "$name.nvidia.ptx"
     nvcc -x cu -arch=sm_90 -Iinclude -Werror all-warnings -ptx "$source" -o "$name.ptx"
     forbid '\.local' "$name.ptx"
-    for gpu in gfx90a gfx1030; do
-        clang-19 -x hip --offload-arch=$gpu --cuda-device-only -nogpuinc -nogpulib -Iinclude -Wall -Werror -O3 -S "$source" -o "$name.$gpu.s"
-        forbid 'ScratchSize: [1-9]' "$name.$gpu.s"
-    done
+    clang-19 -x hip --offload-arch=gfx90a --cuda-device-only -nogpuinc -nogpulib -Iinclude -Wall -Werror -O3 -S "$source" -o "$name.hip.s"
+    forbid 'ScratchSize: [1-9]' "$name.hip.s"
 done
 expect sub_group_shuffle "$out/shuffle.ll"
+expect ds_bpermute "$out/shuffle.amd.s"
+expect shfl.sync "$out/shuffle.nvidia.ptx"
 expect shfl.sync "$out/shuffle.ptx"
-expect ds_bpermute "$out/shuffle.gfx90a.s"
-expect 'wavefront_size: 64' "$out/shuffle.gfx90a.s"
-expect ds_bpermute "$out/shuffle.gfx1030.s"
-expect 'wavefront_size: 32' "$out/shuffle.gfx1030.s"
-cat >"$out/constants.c" <<'END'
-#include "backends/cuda/driver.h"
-#include <cuda.h>
-#define SAME(ours, theirs, value) _Static_assert((int)ours == (int)theirs, #theirs);
-LW_DRIVER_CONSTANTS(SAME)
-END
-nvcc -Iinclude -Isrc -c "$out/constants.c" -o "$out/constants.o"
-nvcc -Iinclude -Werror all-warnings examples/heat_nvcc.cu -o "$build/examples/heat_nvcc"
+expect ds_bpermute "$out/shuffle.hip.s"
+opencl -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -DSIZE=16 -DLW_SUB_GROUP_SIZE=16 '-DTYPES=SHUFFLES(float4)' -S \
+    tests/kernels/intel_subgroups.cl -o "$out/intel_subgroups.amd.s"
+expect ds_bpermute "$out/intel_subgroups.amd.s"
+nvcc -Iinclude -Werror all-warnings examples/heat_cuda_hip.cu -o "$build/examples/heat_cuda"
+env -u ROCM_PATH HIP_PLATFORM=amd hipcc --offload-arch=gfx90a -Iinclude -Wall -Werror examples/heat_cuda_hip.cu -o "$build/examples/heat_hip"
 echo "the header alone compiles for OpenCL, NVIDIA and AMD"
+
+# The layer under test_lacks only hides what a device has. Here the compiler truly has no extension, not even fp64.
+rm -f "$out"/lw_*.c
+LANEWORK_DUMP=$out LANEWORK_DEVICE=sim "$build/examples/demo" >/dev/null
+opencl -cl-std=CL1.2 -target spir64 -Xclang -cl-ext=-all,+cl_intel_subgroups -DLW_WARP_SIZE=8 -fsyntax-only "$out"/lw_*.c
+opencl -cl-std=CL1.2 -target spir64 -Xclang -cl-ext=-all -fsyntax-only include/lanework/device.h -Wno-unused-function
+echo "kernels compile without fp64, and the header without any extension"
+
+nvcc -Isrc -c tests/vendor_headers.c -o "$out/cuda_headers.o"
+cc -Isrc -DCHECK_HIP -Wno-deprecated-declarations -fsyntax-only tests/vendor_headers.c
+echo "the tables of CUDA and HIP agree with the vendors' headers"

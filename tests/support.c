@@ -32,7 +32,9 @@ uint64_t random_below(uint64_t limit) {
     return (mixed ^ mixed >> 32) % limit;
 }
 
-size_t tiled_count(void) { return (runs_on("cuda") ? 300000 : 4000) + random_below(40000); }
+size_t tiled_count(void) {
+    return (device()->is_gpu ? 300000 : runs_on("opencl") ? 20000 : 4000) + random_below(40000);
+}
 
 size_t random_count(void) {
     switch (random_below(6)) {
@@ -130,7 +132,8 @@ sample make_sample(lw_type type, size_t alignment, size_t count) {
         s.array = lw_host(type, s.host + s.before, count);
     } else {
         OK(lw_alloc(ctx, lw_type_of(LW_HOST(bytes, 0)), s.total, &s.whole));
-        s.array = lw_wrap(type, (char *)lw_data(s.whole) + s.before, count);
+        s.array = runs_on("opencl") ? lw_wrap_cl_mem(type, lw_cl_mem(s.whole, NULL), s.before, count)
+                                    : lw_wrap(type, (char *)lw_data(s.whole) + s.before, count);
     }
     return s;
 }

@@ -34,6 +34,9 @@ int run_suite(const char *name, const struct CMUnitTest *tests, size_t count);
 #define T(name) cmocka_unit_test(name)
 
 bool runs_on(const char *backend);
+static inline const lw_device_info *device(void) { return lw_device_of(ctx); }
+/* The cpu and sim back ends, which run in this process and on its fibers. */
+static inline bool runs_on_fibers(void) { return runs_on("cpu") || runs_on("sim"); }
 uint32_t warp_size(void);
 uint64_t random_below(uint64_t limit);
 /* Enough items that the device works in tiles, and not with a thread for each. */

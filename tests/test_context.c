@@ -30,7 +30,8 @@ TEST(small_arrays_stay_on_one_thread) {
 }
 
 TEST(a_named_device_is_never_swapped_for_another) {
-    const char *const names[] = {"gpu", "", "cuda:99", "cuda:-1", "cuda:0x", "sim:48", "cpu:1", "simulator", "sim:"};
+    const char *const names[] = {"gpu",       "",       "cuda:99", "cuda:-1",   "cuda:0x", "hip:99",
+                                 "opencl:99", "sim:48", "cpu:1",   "simulator", "sim:"};
     for (size_t k = 0; k < LENGTH(names); k++) {
         lw_context *other = ctx;
         FAILS(lw_open(names[k], &other), LW_ERROR_UNAVAILABLE, names[k]);
@@ -43,7 +44,7 @@ TEST(a_named_device_is_never_swapped_for_another) {
 TEST(listed_devices_open_or_say_why_not) {
     lw_device_info devices[32];
     const size_t count = lw_list_devices(devices, LENGTH(devices));
-    assert_in_range(count, 4, LENGTH(devices));
+    assert_in_range(count, 6, LENGTH(devices));
     for (size_t k = 0; k < count; k++) {
         lw_context *other;
         FAILS(lw_open(devices[k].name, &other), devices[k].is_available ? LW_OK : LW_ERROR_UNAVAILABLE,
@@ -59,7 +60,12 @@ TEST(arrays_know_their_type_count_and_place) {
     OK(lw_alloc(ctx, LW_F64, 10, &array));
     const lw_array part = lw_slice(array, 3, 4);
     assert_true(lw_type_of(part) == LW_F64 && lw_count(part) == 4);
-    assert_ptr_equal(lw_data(part), (double *)lw_data(array) + 3);
+    uint64_t offset;
+    const void *buffer = lw_cl_mem(part, &offset);
+    if (runs_on("opencl"))
+        assert_true(buffer && buffer == lw_cl_mem(array, NULL) && offset == 24 && !lw_data(part));
+    else
+        assert_true(!buffer && lw_data(array) && lw_data(part) == (double *)lw_data(array) + 3);
     assert_null(lw_data(lw_indices(3)));
     REFUSED(lw_free(ctx, part), "it is a slice");
     REFUSED(lw_free(ctx, lw_indices(3)), "did not come from lw_alloc");
@@ -86,7 +92,21 @@ TEST(stale_and_foreign_arrays_are_refused) {
     OK(lw_free(ctx, successor));
 
     int on_host[4] = {0};
-    if (runs_on("cuda")) REFUSED(lw_fill(ctx, lw_wrap(LW_I32, on_host, 4), LW_VALUE(1)), "use LW_HOST");
+    if (!runs_on_fibers()) REFUSED(lw_fill(ctx, lw_wrap(LW_I32, on_host, 4), LW_VALUE(1)), "use LW_HOST");
+    if (!runs_on("opencl")) REFUSED(lw_fill(ctx, lw_wrap_cl_mem(LW_I32, on_host, 0, 4), LW_VALUE(1)), "wraps a cl_mem");
+}
+
+TEST(contexts_on_one_device_share_arrays) {
+    lw_context *other;
+    lw_array array;
+    int got[3];
+    OK(lw_open(NULL, &other));
+    OK(lw_alloc(other, LW_I32, 3, &array));
+    OK(lw_sequence(other, array, LW_VALUE(4), LW_VALUE(1)));
+    OK(lw_wait(other));
+    OK(lw_transform(ctx, array, ALL(got), LW_FN("2 * x")));
+    HOLDS(got, int, 8, 10, 12);
+    OK(lw_close(other));
 }
 
 TEST(running_out_of_memory_leaves_the_context_usable) {
@@ -123,7 +143,9 @@ TEST(a_forked_child_works_or_is_told_why_not) {
     if (child == 0) {
         alarm(60);
         const int64_t total = sum_below(ctx, count);
-        _exit(runs_on("cuda") ? !(total == -1 && strstr(lw_last_error(), "fork")) : total != expected);
+        const bool is_right = runs_on_fibers() ? total == expected : total == -1 && strstr(lw_last_error(), "fork");
+        lw_close(ctx);
+        _exit(!is_right);
     }
     int status = -1;
     waitpid(child, &status, 0);
@@ -133,5 +155,6 @@ TEST(a_forked_child_works_or_is_told_why_not) {
 
 SUITE(T(small_arrays_stay_on_one_thread), T(a_named_device_is_never_swapped_for_another),
       T(listed_devices_open_or_say_why_not), T(arrays_know_their_type_count_and_place),
-      T(stale_and_foreign_arrays_are_refused), T(running_out_of_memory_leaves_the_context_usable),
-      T(contexts_on_threads_are_independent), T(a_forked_child_works_or_is_told_why_not))
+      T(stale_and_foreign_arrays_are_refused), T(contexts_on_one_device_share_arrays),
+      T(running_out_of_memory_leaves_the_context_usable), T(contexts_on_threads_are_independent),
+      T(a_forked_child_works_or_is_told_why_not))

@@ -43,6 +43,12 @@ TEST(maths_is_the_same_everywhere) {
         {"INT_MAX + 1.0 + INT64_MAX % 2", 0x1p31 + 1},
         {"FLT_MAX", FLT_MAX},
         {"DBL_EPSILON", DBL_EPSILON},
+        {"sizeof(unsigned long long) + sizeof(long int long) + (n * 0x9E3779B97F4A7C15ULL >> 60)", 23},
+        {"sizeof \"long long 1LL\"", 14},
+        {"sqrtf(n) + powf(2, n) + fabsf(-1) + lroundf(0.5f) + nearbyintf(2.5f) + ldexpf(1, n) + fmaf(n, n, 1)", 55},
+        {"(n + 0x1p-12f) * (n - 0x1p-12f) - 16", 0},
+        {"(n + 0x1p-30) * (n - 0x1p-30) - 16", 0},
+        {"sqrt((uint8_t)n) + floor((bool)n) + max((int8_t)-1, (uint16_t)n)", 7},
         {"sizeof(size_t) + (bool)n + true", 10}};
     char code[4096] = "";
     for (size_t k = 0; k < LENGTH(cases); k++)
@@ -50,8 +56,21 @@ TEST(maths_is_the_same_everywhere) {
                  k + 1 < LENGTH(cases) ? "" : "0");
     double got[LENGTH(cases)];
     OK(lw_transform(ctx, lw_indices(LENGTH(cases)), ALL(got), LW_FN(code, LW_AS(n, 4))));
-    for (size_t k = 0; k < LENGTH(cases); k++)
-        if (got[k] != cases[k].value) fail_msg("%s is %g", cases[k].code, got[k]);
+    unsigned wrong = 0;
+    for (size_t k = 0; k < LENGTH(cases); k++) {
+        if (got[k] != cases[k].value) print_error("%s is %.17g\n", cases[k].code, got[k]);
+        wrong += got[k] != cases[k].value;
+    }
+    assert_int_equal(wrong, 0);
+}
+
+TEST(float_division_and_roots_round_correctly) {
+    static float numbers[4096], quotients[LENGTH(numbers)], roots[LENGTH(numbers)];
+    for (size_t k = 0; k < LENGTH(numbers); k++)
+        numbers[k] = ldexpf((float)(1 + random_below(1 << 24)), (int)random_below(60) - 40);
+    OK(lw_transform(ctx, ALL(numbers), LW_ZIP(ALL(quotients), ALL(roots)), LW_FN("(lw_result){7 / x, sqrt(x)}")));
+    for (size_t k = 0; k < LENGTH(numbers); k++)
+        assert_true(quotients[k] == 7 / numbers[k] && roots[k] == sqrtf(numbers[k]));
 }
 
 TEST(bodies_loop_and_change_their_copies) {
@@ -176,8 +195,8 @@ TEST(mistakes_are_reported_against_the_text) {
     HOLDS(data, int, 1, 2);
 }
 
-SUITE(T(maths_is_the_same_everywhere), T(bodies_loop_and_change_their_copies),
-      T(captures_are_taken_when_the_macro_runs), T(a_capture_is_named_by_its_own_variable),
-      T(nan_and_infinity_have_the_same_bits_everywhere), T(c_idioms_work_on_every_compiler),
-      T(results_round_to_16_bits_once), T(memory_that_is_only_read_is_not_written), T(bad_captures_are_refused),
-      T(mistakes_are_reported_against_the_text))
+SUITE(T(maths_is_the_same_everywhere), T(float_division_and_roots_round_correctly),
+      T(bodies_loop_and_change_their_copies), T(captures_are_taken_when_the_macro_runs),
+      T(a_capture_is_named_by_its_own_variable), T(nan_and_infinity_have_the_same_bits_everywhere),
+      T(c_idioms_work_on_every_compiler), T(results_round_to_16_bits_once), T(memory_that_is_only_read_is_not_written),
+      T(bad_captures_are_refused), T(mistakes_are_reported_against_the_text))

@@ -19,12 +19,14 @@ TEST(threads_and_blocks_count_x_fastest) {
     for (uint32_t k = 0; k < BLOCKS * THREADS; k++) {
         const uint32_t t = k % THREADS, b = k / THREADS, w = warp_size();
         HOLDS(out + (size_t)16 * k, uint32_t, t % 5, t / 5 % 7, t / 35, b % 2, b / 2 % 3, b / 6, 5, 7, 2, 2, 3, 2,
-              t % w, t / w, t < 64 ? w : 6, BLOCKS);
+              t % w, t / w, t < THREADS / w * w ? w : THREADS % w, BLOCKS);
     }
 }
 
 TEST(dynamic_shared_memory_may_be_large) {
-    for (uint32_t spacing = 1; spacing < 3000; spacing *= 50) {
+    const uint32_t spacings[] = {1, 50, (device()->max_shared_bytes - 64) / (6 * sizeof(double))};
+    for (size_t k = 0; k < LENGTH(spacings); k++) {
+        const uint32_t spacing = spacings[k];
         double out[6];
         OK(launch("next_number", one, (lw_dim3){3, 2, 0},
                   LW_ARGS(lw_shared(LW_U8, 7), lw_shared(LW_F64, 6UL * spacing), spacing, ALL(out))));
@@ -47,6 +49,8 @@ TEST(atomics_lose_nothing) {
 }
 
 TEST(a_thread_may_wait_for_another) {
+    /* OpenCL on a CPU runs a block's threads one after another. */
+    if (!device()->is_gpu && !runs_on_fibers()) skip();
     for (int way = 1; way <= 2; way++) {
         int flags[2] = {0};
         OK(launch("poll", one, (lw_dim3){.x = 70}, LW_ARGS(ALL(flags), way)));
@@ -102,7 +106,7 @@ TEST(mistakes_are_named) {
 }
 
 TEST(fibers_report_divergence) {
-    if (runs_on("cuda")) skip();
+    if (!runs_on_fibers()) skip();
     int out[64];
     const lw_dim3 block = {.x = 64};
     FAILS(launch("misbehave", one, block, LW_ARGS(ALL(out), 0)), LW_ERROR_FAULT, "but thread 5 has returned");

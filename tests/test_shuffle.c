@@ -15,7 +15,7 @@ static lw_dim3 random_block(void) {
     return (lw_dim3){1 + (uint32_t)random_below(MAX_THREADS / (y * z)), y, z};
 }
 
-static uint32_t random_width(void) { return warp_size() >> random_below(warp_size() == 64 ? 7 : 6); }
+static uint32_t random_width(void) { return warp_size() >> random_below(1 + (uint64_t)__builtin_ctz(warp_size())); }
 
 /* The lane within the group to read, and whether from the neighbouring register. */
 static int64_t source_lane(int mode, int64_t lane, int64_t operand, int64_t width, bool *is_neighbour) {
@@ -58,7 +58,7 @@ TEST(every_type_moves_bit_for_bit) {
 }
 
 TEST(known_faults_are_absent) {
-    int out[7][32];
+    int out[6][32];
     launch("known_answers", (lw_dim3){.x = 32}, LW_ARGS(LW_HOST(out[0], sizeof out / sizeof(int))));
     HOLDS(out[0], int, 1, 2, 3, 3, 5, 6, 7, 7);
     HOLDS(out[1], int, 13, 20, 21, 22);
@@ -67,8 +67,14 @@ TEST(known_faults_are_absent) {
         assert_int_equal(out[3][lane], lane);
         assert_int_equal(out[4][lane], lane / 8 * 8 + 2);
         assert_int_equal(out[5][lane], 111);
-        assert_int_equal(out[6][lane], lane / 8 == 1 ? 92 : lane);
     }
+}
+
+TEST(a_group_may_shuffle_alone) {
+    if (!device()->has_independent_warps) skip();
+    int out[128];
+    launch("one_group", (lw_dim3){.x = LENGTH(out)}, LW_ARGS(ALL(out)));
+    for (int t = 0; t < 128; t++) assert_int_equal(out[t], t / 8 == 1 ? 92 : t);
 }
 
 TEST(votes_count_the_lanes_that_exist) {
@@ -93,4 +99,5 @@ TEST(votes_count_the_lanes_that_exist) {
     }
 }
 
-SUITE(T(every_type_moves_bit_for_bit), T(known_faults_are_absent), T(votes_count_the_lanes_that_exist))
+SUITE(T(every_type_moves_bit_for_bit), T(known_faults_are_absent), T(a_group_may_shuffle_alone),
+      T(votes_count_the_lanes_that_exist))

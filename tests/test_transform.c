@@ -22,7 +22,7 @@ TEST(shifted_copies_are_exact) {
 }
 
 static void check_struct(lw_type type, size_t part_size) {
-    const size_t size = lw_size_of(type), count = random_count() / (size > 32 && !runs_on("cuda") ? 8 : 1);
+    const size_t size = lw_size_of(type), count = random_count() / (size > 32 && !device()->is_gpu ? 8 : 1);
     sample input = make_sample(type, part_size, count), output = make_sample(type, part_size, count);
     OK(lw_transform(ctx, publish(&input), publish(&output), LW_FN("{ x.part[0] ^= i % 100; return x; }")));
     memcpy(output.items, input.items, count * size);

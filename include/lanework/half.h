@@ -30,9 +30,9 @@ LW_INLINE lw_f32 lw_f32_of_bits(lw_u32 bits) {
 
 /* The portable forms pick between results instead of branching, so that loops over them vectorise. */
 LW_INLINE lw_f32 lw_f16_to_f32(lw_f16 value) {
-#if defined(__CUDA_ARCH__)
+#if LW_PTX_ARCH
     lw_f32 wide;
-    asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(value.bits));
+    LW_PTX_("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(value.bits));
     return wide;
 #else
     const lw_u32 magnitude = value.bits & 0x7FFFU, sign = (value.bits & 0x8000U) << 16;
@@ -44,8 +44,8 @@ LW_INLINE lw_f32 lw_f16_to_f32(lw_f16 value) {
 
 LW_INLINE lw_f16 lw_f32_to_f16(lw_f32 value) {
     lw_f16 narrow;
-#if defined(__CUDA_ARCH__)
-    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(narrow.bits) : "f"(value));
+#if LW_PTX_ARCH
+    LW_PTX_("cvt.rn.f16.f32 %0, %1;" : "=h"(narrow.bits) : "f"(value));
 #else
     const lw_u32 bits = lw_bits_of_f32(value), magnitude = bits & 0x7FFFFFFFU;
     /* Floats just above one half are spaced like the subnormals of f16, so this sum rounds to one. */
@@ -62,8 +62,8 @@ LW_INLINE lw_f32 lw_bf16_to_f32(lw_bf16 value) { return lw_f32_of_bits((lw_u32)v
 
 LW_INLINE lw_bf16 lw_f32_to_bf16(lw_f32 value) {
     lw_bf16 narrow;
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(narrow.bits) : "f"(value));
+#if LW_PTX_ARCH >= 800
+    LW_PTX_("cvt.rn.bf16.f32 %0, %1;" : "=h"(narrow.bits) : "f"(value));
 #else
     const lw_u32 bits = lw_bits_of_f32(value);
     narrow.bits = (lw_u16)((bits & 0x7FFFFFFFU) > 0x7F800000U ? 0x7FFFU : (bits + 0x7FFFU + (bits >> 16 & 1U)) >> 16);
@@ -71,7 +71,8 @@ LW_INLINE lw_bf16 lw_f32_to_bf16(lw_f32 value) {
     return narrow;
 }
 
-/* These three round to odd: the last bit records that something was cut, so a later rounding is the only one. */
+/* These round to odd: the last bit records that something was cut, so a later rounding is the only one. */
+#if LW_HAS_F64
 LW_INLINE lw_f32 lw_f64_to_odd_f32(lw_f64 value) {
     const lw_f32 nearest = (lw_f32)value;
     const lw_bool went_outward = value > 0 ? nearest > value : nearest < value;
@@ -83,6 +84,16 @@ LW_INLINE lw_f32 lw_u64_to_odd_f32(lw_u64 value) {
     const lw_u64 lost_in_f64 = value >> 53 ? value & 0x7FFU : 0;
     return lw_f64_to_odd_f32((lw_f64)((value - lost_in_f64) | (lost_in_f64 ? 0x800U : 0)));
 }
+
+#define lw_int_to_odd_f32 lw_f64_to_odd_f32
+#else
+LW_INLINE lw_f32 lw_u64_to_odd_f32(lw_u64 value) {
+    const lw_f32 cut = convert_float_rtz(value);
+    return lw_f32_of_bits(lw_bits_of_f32(cut) | ((lw_u64)cut != value));
+}
+
+#define lw_int_to_odd_f32 lw_i64_to_odd_f32
+#endif
 
 LW_INLINE lw_f32 lw_i64_to_odd_f32(lw_i64 value) {
     return value < 0 ? -lw_u64_to_odd_f32(0 - (lw_u64)value) : lw_u64_to_odd_f32((lw_u64)value);

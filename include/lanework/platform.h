@@ -12,6 +12,26 @@
 #define LW_TARGET_HOST 1
 #endif
 
+/* NVIDIA's compute capability times 100 where inline PTX works, else 0. An OpenCL build may say which it has. */
+#if defined(__CUDA_ARCH__) && defined(LW_TARGET_CUDA)
+#define LW_PTX_ARCH __CUDA_ARCH__
+#elif !defined(LW_PTX_ARCH) && defined(LW_TARGET_OPENCL) && defined(__NVPTX__)
+#define LW_PTX_ARCH 300
+#elif !defined(LW_PTX_ARCH)
+#define LW_PTX_ARCH 0
+#endif
+
+#if !defined(LW_HAS_F64) && defined(LW_TARGET_OPENCL) && !defined(cl_khr_fp64)
+#define LW_HAS_F64 0
+#elif !defined(LW_HAS_F64)
+#define LW_HAS_F64 1
+#endif
+
+/* Marks what an OpenCL device cannot do, so that only code that uses it is refused. The library looks for these words.
+ */
+#define LW_LACKS_ "the device lacks "
+#define LW_LACKING_(feature) __attribute__((unavailable(LW_LACKS_ feature)))
+
 /* LW_DEVICE marks a helper for kernels; LW_INLINE one for both host and device. */
 #if defined(LW_TARGET_CUDA)
 #define LW_DEVICE static __device__ __forceinline__
@@ -35,9 +55,11 @@
 
 #if defined(LW_TARGET_CUDA)
 #define lw_copy_bytes memcpy
+#define LW_PTX_ asm
 #define LW_MAY_ALIAS
 #else
 #define lw_copy_bytes __builtin_memcpy
+#define LW_PTX_ __asm__
 #define LW_MAY_ALIAS __attribute__((may_alias))
 #endif
 
@@ -63,7 +85,7 @@ template <class T, unsigned long N> struct lw_extent_<T (&)[N]> { char items[N];
 #if defined(LW_TARGET_HOST) && !defined(__cplusplus)
 #include <stdbool.h>
 #endif
-#if defined(LW_TARGET_OPENCL) && defined(cl_khr_fp64)
+#if defined(LW_TARGET_OPENCL) && LW_HAS_F64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
@@ -77,7 +99,11 @@ typedef unsigned short lw_u16;
 typedef unsigned int lw_u32;
 typedef unsigned long lw_u64;
 typedef float lw_f32;
+#if LW_HAS_F64
 typedef double lw_f64;
+#else
+typedef float lw_f64 LW_LACKING_("fp64");
+#endif
 
 LW_STATIC_ASSERT(sizeof(lw_i64) == 8, "Lanework needs a platform whose long has 64 bits");
 

@@ -15,55 +15,107 @@ typedef struct {
     size_t size;
 } lw_bytes;
 
+typedef struct {
+    lw_buffer buffer;
+    uint64_t offset;
+} lw_location;
+
+/* Between the host and a device. An upload only reads `host`. */
+typedef struct {
+    lw_location place;
+    void *host;
+    size_t size;
+    bool is_upload;
+} lw_copy_job;
+
+typedef struct {
+    bool reads, writes;
+} lw_use;
+
 /* Kernels fill this in when they meet an index out of range. `call` is a host string that names the call. */
 typedef struct {
     const char *volatile call;
     volatile int64_t index;
 } lw_fault;
 
+/* Initialises an lw_device_info. */
+#define LW_EVERY_FEATURE \
+    .has_f64 = true, .has_64_bit_atomics = true, .has_shuffles = true, .has_independent_warps = true
+
 /* What algorithms may ask of an open device. A back end's own state follows it. */
 typedef struct {
     const lw_backend *backend;
     lw_device_info info;
-    unsigned memory_space; /* a back end's devices with the same number can use each other's arrays */
-    bool uses_host_memory; /* in place, with no staging */
-    uint32_t max_block_threads, max_shared_bytes;
+    uintptr_t memory_space;   /* a back end's devices with the same number can use each other's arrays */
+    bool uses_host_memory;    /* in place, with no staging */
+    bool has_wide_long_long;  /* of 128 bits, in its compiler */
     uint32_t multiprocessors; /* of a GPU */
     lw_dim3 max_block, max_grid;
-    lw_hash compiler;       /* of all that shapes a binary besides its source */
-    lw_fault *fault;        /* as the host sees it */
-    lw_buffer fault_buffer; /* as kernels do */
+    uint64_t max_row_threads; /* in one row of a grid's blocks, along x */
+    lw_hash compiler;         /* of all that shapes a binary besides its source */
+    lw_fault *fault;          /* as the host sees it */
+    lw_buffer fault_buffer;   /* as kernels do */
     void *stream;
 } lw_device;
 
 typedef struct {
     lw_dim3 grid, block;
     uint32_t shared_bytes;
+    bool ignores_warps; /* the kernel has no shuffle, vote or warp barrier */
 } lw_grid;
+
+/* The most blocks of this shape that one launch can have. */
+static inline lw_dim3 lw_max_grid(const lw_device *device, lw_dim3 block) {
+    const uint64_t x = device->max_row_threads / ((uint64_t)block.x * block.y * block.z);
+    return (lw_dim3){x < device->max_grid.x ? (uint32_t)x : device->max_grid.x, device->max_grid.y, device->max_grid.z};
+}
 
 /* A kernel's arguments: see jit/kernel/entry.h. */
 typedef struct {
     const uint64_t *words;
-    unsigned count;
+    const uint16_t *buffer_words; /* those that hold an lw_buffer */
+    unsigned count, buffer_count;
+    bool can_fault;
 } lw_words;
+
+/* Variants that no name has: the back end's best device, and that device only if it is a GPU. */
+enum { LW_BEST_DEVICE = -1, LW_BEST_GPU = -2 };
+
+/* For a back end's `variant`, where it numbers `count` devices. With none it is listed once, to say why. */
+static inline bool lw_nth_of(unsigned count, unsigned n, int *variant) {
+    *variant = count ? (int)n : LW_BEST_DEVICE;
+    return n == 0 || n < count;
+}
+
+static inline lw_status lw_no_room(const lw_device *device, size_t size) {
+    return lw_fail(LW_ERROR_MEMORY, "%s has no room for %zu more bytes", device->info.name, size);
+}
+
+static inline lw_status lw_check_shared(const lw_device *device, uint64_t bytes) {
+    if (bytes <= device->info.max_shared_bytes) return LW_OK;
+    return lw_refuse("a block has at most %u bytes of shared memory, with its variables",
+                     device->info.max_shared_bytes);
+}
 
 struct lw_backend {
     const char *name;
-    bool is_gpu;
+    bool has_gpus;
     /* The Nth variant to list, which is what follows the colon in a device's name. False past the last. */
     bool (*variant)(unsigned n, int *variant);
-    /* `variant` is negative for the default. */
     lw_status (*open)(int variant, lw_device **device);
+    /* Opens the device of the caller's queue, and sets its variant. NULL where that is not offered. */
+    lw_status (*adopt)(void *stream, int *variant, lw_device **device);
     void (*close)(lw_device *device);
     lw_status (*wait)(lw_device *device);
 
     /* These are ordered on the queue. Host memory is in use until the next wait. */
     lw_status (*allocate)(lw_device *device, size_t size, lw_buffer *buffer);
     lw_status (*release)(lw_device *device, lw_buffer buffer);
-    lw_status (*upload)(lw_device *device, lw_buffer to, size_t offset, const void *from, size_t size);
-    lw_status (*download)(lw_device *device, lw_buffer from, size_t offset, void *to, size_t size);
+    lw_status (*copy)(lw_device *device, lw_copy_job copy);
     /* Whether kernels can reach memory that someone else allocated. NULL where they can reach all. */
     bool (*can_reach)(lw_device *device, const void *start, size_t size);
+    /* NULL where buffers are addresses. Else it checks someone else's buffer, and replaces a part by its whole. */
+    lw_status (*resolve)(lw_device *device, lw_location *place, size_t size, lw_use use);
 
     /* On LW_ERROR_COMPILE, `output` is the compiler's log as a string. */
     lw_status (*compile)(lw_device *device, const char *source, lw_bytes *output);
@@ -75,6 +127,8 @@ struct lw_backend {
                      lw_words arguments);
 };
 
-extern const lw_backend lw_cuda_backend, lw_cpu_backend, lw_sim_backend;
+static inline bool lw_has_addresses(const lw_device *device) { return !device->backend->resolve; }
+
+extern const lw_backend lw_cuda_backend, lw_hip_backend, lw_opencl_backend, lw_cpu_backend, lw_sim_backend;
 
 #endif

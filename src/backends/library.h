@@ -2,22 +2,29 @@
 #ifndef LW_BACKENDS_LIBRARY_H
 #define LW_BACKENDS_LIBRARY_H
 
-#include <dlfcn.h>
-#include <stddef.h>
-#include <string.h>
+#include "core/error.h"
 
-/* For lists of X(member, symbol, parameters), where every function returns an int. */
-#define LW_FUNCTION_MEMBER(member, symbol, parameters) int(*member) parameters; // NOLINT(bugprone-macro-parentheses)
-#define LW_FUNCTION_NAME(member, symbol, parameters) #symbol,
+/* Where a toolkit's libraries are, if not on the library path: in `folder` of what `variable` names, or of `root`. */
+typedef struct {
+    const char *variable, *root, *folder;
+} lw_toolkit;
+
+/* Opens STEM.so.N for the newest N that is found, or gives NULL. `toolkit` may be NULL. The library stays loaded. */
+void *lw_open_library(const char *stem, int newest, int oldest, const lw_toolkit *toolkit);
 
 /* Fills a struct of function pointers from a NULL-terminated list. Returns the first missing name, or NULL. */
-static inline const char *lw_load_functions(void *library, const char *const *names, void *functions) {
-    for (size_t k = 0; names[k]; k++) {
-        void *address = dlsym(library, names[k]);
-        if (!address) return names[k];
-        memcpy((char *)functions + k * sizeof address, &address, sizeof address);
-    }
-    return NULL;
-}
+const char *lw_load_functions(void *library, const char *const *names, void *functions);
+
+/* A driver that has been started, or why not. A forked child lacks its threads, and must not call it. */
+typedef struct {
+    const char *name;
+    char problem[256];
+    unsigned forks; /* that had made this process when the driver started */
+} lw_driver_state;
+
+/* Call when the driver has been started. */
+void lw_watch_forks(lw_driver_state *state);
+bool lw_has_forked(const lw_driver_state *state);
+lw_status lw_check_driver(const lw_driver_state *state);
 
 #endif

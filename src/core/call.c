@@ -8,7 +8,8 @@ lw_status lw_call_begin(lw_call *call, lw_context *ctx, const char *name, unsign
     call->ctx = ctx;
     call->word_count = LW_FIRST_PLAN_WORD + plan_words;
     call->region_count = 0;
-    call->touches_host = false;
+    call->touches_host = call->checks_indices = false;
+    call->buffer_words[0] = LW_FAULT_WORD;
     memset(call->words, 0, call->word_count * sizeof(uint64_t));
     call->words[LW_FAULT_WORD] = (uintptr_t)ctx->device->fault_buffer;
     call->words[LW_CALL_NAME_WORD] = (uintptr_t)name;
@@ -27,6 +28,7 @@ static lw_status add_region(lw_call *call, lw_region region) {
     if (call->region_count == LW_MAX_REGIONS)
         return lw_refuse("the call is past the limit of %d arrays", LW_MAX_REGIONS);
     call->regions[call->region_count++] = region;
+    call->buffer_words[call->region_count] = (uint16_t)region.node.word;
     return LW_OK;
 }
 
@@ -34,22 +36,40 @@ static lw_region scratch_region(unsigned word, size_t size) {
     return (lw_region){.node.word = word, .access = LW_UNCHECKED | LW_RANDOM, .size = size};
 }
 
+/* Checks that the device can use this memory, and makes its words a buffer and an offset. */
+static lw_status find_memory(const lw_context *ctx, lw_shape_kind kind, size_t size, unsigned access, uint64_t *words) {
+    lw_device *device = ctx->device;
+    const lw_backend *backend = device->backend;
+    lw_location place = {(lw_buffer)words[0], words[1]};
+    if (kind == LW_SHAPE_ALLOCATED) {
+        LW_TRY(lw_find_allocation(ctx, words[0], &place.buffer));
+    } else if (kind == LW_SHAPE_CL_MEM) {
+        if (lw_has_addresses(device))
+            return lw_refuse("it wraps a cl_mem, but the context is on %s", device->info.name);
+        const bool is_known = !(access & LW_UNCHECKED);
+        const lw_use use = {is_known && access & (LW_READ | LW_SPARSE), is_known && access & LW_WRITE};
+        if (place.buffer) LW_TRY(backend->resolve(device, &place, size, use));
+    } else if (kind == LW_SHAPE_WRAPPED) {
+        if (!lw_has_addresses(device))
+            return lw_refuse("it wraps a pointer, which OpenCL cannot reach; use LW_HOST or lw_wrap_cl_mem");
+        if (size && backend->can_reach && !backend->can_reach(device, (const void *)(words[0] + words[1]), size))
+            return lw_refuse("it wraps memory that %s cannot reach; use LW_HOST for host memory", device->info.name);
+    }
+    words[0] = (uintptr_t)place.buffer;
+    words[1] = place.offset;
+    return LW_OK;
+}
+
 static lw_status add_memory(lw_call *call, const char *operand, lw_node node, uint64_t count, unsigned access) {
-    lw_device *device = call->ctx->device;
     uint64_t *words = call->words + node.word;
     if (node.shape->kind == LW_SHAPE_CONST_HOST && access & LW_WRITE) {
         if (!(access & LW_UNCHECKED)) return lw_refuse("it was made from a const pointer, so it cannot be written");
         access &= ~(unsigned)LW_WRITE;
     }
-    if (node.shape->kind == LW_SHAPE_ALLOCATED) {
-        lw_buffer buffer = NULL;
-        LW_TRY(lw_find_allocation(call->ctx, words[0], &buffer));
-        words[0] = (uintptr_t)buffer;
-    }
-    const lw_region region = {operand, node, access, words[0] + words[1], count * lw_size_of(node.shape->type)};
-    if (node.shape->kind == LW_SHAPE_WRAPPED && region.size && device->backend->can_reach &&
-        !device->backend->can_reach(device, (const void *)region.address, region.size))
-        return lw_refuse("it wraps memory that %s cannot reach; use LW_HOST for host memory", device->info.name);
+    lw_region region = {operand, node, access, .size = count * lw_size_of(node.shape->type)};
+    LW_TRY(find_memory(call->ctx, node.shape->kind, region.size, access, words));
+    if (!lw_is_host_memory(node.shape) && !lw_has_addresses(call->ctx->device)) region.handle = (lw_buffer)words[0];
+    region.address = (region.handle ? 0 : words[0]) + words[1];
     call->touches_host |= lw_is_host_memory(node.shape);
     /* A bad index reads item 0, so an empty array borrows one. */
     const bool borrows = !count && access & LW_RANDOM && !(access & LW_UNCHECKED);
@@ -65,6 +85,7 @@ static unsigned child_access(const lw_shape *parent, unsigned k, unsigned access
 static lw_status visit(lw_call *call, const char *operand, lw_node node, uint64_t count, unsigned access) {
     const lw_shape *shape = node.shape;
     if (lw_is_memory(shape)) return add_memory(call, operand, node, count, access);
+    call->checks_indices |= shape->kind == LW_SHAPE_PERMUTE;
     if (shape->kind == LW_SHAPE_DISCARD && access & LW_READ) return lw_refuse("lw_discard cannot be read");
     if (shape->kind == LW_SHAPE_SHARED && !(access & LW_UNCHECKED))
         return lw_refuse("lw_shared is for lw_launch alone");
@@ -112,7 +133,9 @@ lw_status lw_call_check_overlap(const lw_call *call) {
     for (const lw_region *output = call->regions; output < end; output++) {
         if (!(output->access & LW_WRITE) || output->access & LW_UNCHECKED || !output->size) continue;
         for (const lw_region *other = call->regions; other < end; other++) {
-            if (other == output || !other->node.shape || !other->size || is_exactly_input(output, other)) continue;
+            if (other == output || !other->node.shape || !other->size || other->handle != output->handle ||
+                is_exactly_input(output, other))
+                continue;
             if (other->address < output->address + output->size && output->address < other->address + other->size)
                 return lw_refuse("%s overlaps %s; an output may only be exactly an input, read item by item",
                                  output->operand, other->operand == output->operand ? "itself" : other->operand);

@@ -21,14 +21,16 @@ typedef struct {
     const char *operand;
     lw_node node; /* without a shape for scratch */
     unsigned access;
-    uintptr_t address; /* as the caller knows it */
+    uintptr_t address; /* as the caller knows it; within `handle`, where there is one */
+    lw_buffer handle;
     size_t size;
 } lw_region;
 
 typedef struct {
     lw_context *ctx;
     unsigned word_count, region_count;
-    bool touches_host;
+    bool touches_host, checks_indices;
+    uint16_t buffer_words[1 + LW_MAX_REGIONS]; /* the fault record's, then each region's */
     uint64_t words[LW_MAX_CALL_WORDS];
     lw_region regions[LW_MAX_REGIONS];
 } lw_call;
@@ -45,6 +47,13 @@ lw_status lw_call_add_scratch(lw_call *call, size_t size, unsigned *word);
 /* Refuses an output that overlaps other memory of the call, unless it is exactly an input. */
 lw_status lw_call_check_overlap(const lw_call *call);
 
-static inline lw_words lw_call_words(const lw_call *call) { return (lw_words){call->words, call->word_count}; }
+static inline lw_words lw_call_words(const lw_call *call) {
+    return (lw_words){call->words, call->buffer_words, call->word_count, 1 + call->region_count, call->checks_indices};
+}
+
+/* Where the memory at `word` lies, as far as alignment goes. A handle's own start is aligned to 16 bytes or more. */
+static inline uint64_t lw_call_address(const lw_call *call, unsigned word) {
+    return (lw_has_addresses(call->ctx->device) ? call->words[word] : 0) + call->words[word + 1];
+}
 
 #endif

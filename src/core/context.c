@@ -8,53 +8,92 @@
 #include <stdlib.h>
 
 /* Best first. */
-static const lw_backend *const backends[] = {&lw_cuda_backend, &lw_cpu_backend, &lw_sim_backend};
+static const lw_backend *const backends[] = {&lw_cuda_backend, &lw_hip_backend, &lw_opencl_backend, &lw_cpu_backend,
+                                             &lw_sim_backend};
 enum { BACKEND_COUNT = sizeof backends / sizeof(lw_backend *) };
 
 static void name_device(lw_device_info *info, const lw_backend *backend, int variant) {
     snprintf(info->name, sizeof info->name, variant < 0 ? "%s" : "%s:%d", backend->name, variant);
 }
 
+static void finish_opening(lw_device *device, const lw_backend *backend, int variant) {
+    device->backend = backend;
+    device->info.is_available = true;
+    name_device(&device->info, backend, variant);
+}
+
 static lw_status open_device(const lw_backend *backend, int variant, lw_device **device) {
     LW_TRY(backend->open(variant, device));
-    (*device)->backend = backend;
-    (*device)->info.is_available = true;
-    name_device(&(*device)->info, backend, variant);
+    finish_opening(*device, backend, variant);
     return LW_OK;
 }
 
-static lw_status open_named(const char *name, lw_device **device) {
+static lw_status parse_name(const char *name, const lw_backend **backend, int *variant) {
     for (unsigned k = 0; k < BACKEND_COUNT; k++) {
         if (!lw_starts_with(name, backends[k]->name)) continue;
         const char *rest = name + strlen(backends[k]->name);
         const size_t digits = *rest == ':' ? strspn(rest + 1, "0123456789") : 0;
         if (*rest && (digits == 0 || digits > 4 || rest[1 + digits])) continue;
-        return lw_within(name, open_device(backends[k], *rest ? (int)strtol(rest + 1, NULL, 10) : -1, device));
+        *backend = backends[k];
+        *variant = *rest ? (int)strtol(rest + 1, NULL, 10) : LW_BEST_DEVICE;
+        return LW_OK;
     }
-    return lw_fail(LW_ERROR_UNAVAILABLE, "no device is named '%.64s'; choose cuda, cuda:N, cpu, sim or sim:64", name);
+    return lw_fail(LW_ERROR_UNAVAILABLE,
+                   "no device is named '%.64s'; choose cuda[:N], hip[:N], opencl[:N], cpu, sim or sim:64", name);
+}
+
+static lw_status open_named(const char *name, lw_device **device) {
+    const lw_backend *backend;
+    int variant;
+    LW_TRY(parse_name(name, &backend, &variant));
+    return lw_within(name, open_device(backend, variant, device));
 }
 
 static lw_status open_default(lw_device **device) {
     const char *name = getenv("LANEWORK_DEVICE");
     if (name && *name) return lw_within("LANEWORK_DEVICE", open_named(name, device));
     for (unsigned k = 0; k < BACKEND_COUNT; k++)
-        if (backends[k]->is_gpu && open_device(backends[k], -1, device) == LW_OK) return LW_OK;
+        if (backends[k]->has_gpus && open_device(backends[k], LW_BEST_GPU, device) == LW_OK) return LW_OK;
     return open_named(lw_cpu_backend.name, device);
 }
 
-static lw_status open_context(const char *name, lw_context **ctx) {
+static lw_status adopt(const char *name, void *stream, lw_device **device) {
+    if (!name) return lw_refuse("name is NULL");
+    const lw_backend *backend;
+    int named, variant;
+    LW_TRY(parse_name(name, &backend, &named));
+    if (!backend->adopt) return lw_refuse("name: only an opencl queue can be adopted, not one of %s", name);
+    LW_TRY(backend->adopt(stream, &variant, device));
+    finish_opening(*device, backend, variant);
+    if (named == LW_BEST_DEVICE || named == variant) return LW_OK;
+    lw_set_error("stream: it is on %s, not %s", (*device)->info.name, name);
+    backend->close(*device);
+    return LW_ERROR_ARGUMENT;
+}
+
+static lw_status begin_context(lw_context **ctx) {
     if (!ctx) return lw_refuse("ctx is NULL");
     *ctx = calloc(1, sizeof **ctx);
-    if (!*ctx) return lw_out_of_memory();
-    const lw_status status = name ? open_named(name, &(*ctx)->device) : open_default(&(*ctx)->device);
-    if (status != LW_OK) {
-        free(*ctx);
-        *ctx = NULL;
-    }
+    return *ctx ? LW_OK : lw_out_of_memory();
+}
+
+static lw_status end_context(lw_context **ctx, lw_status status) {
+    if (status == LW_OK) return status;
+    free(*ctx);
+    *ctx = NULL;
     return status;
 }
 
-lw_status lw_open(const char *name, lw_context **ctx) { return lw_within("lw_open", open_context(name, ctx)); }
+lw_status lw_open(const char *name, lw_context **ctx) {
+    LW_TRY(lw_within(__func__, begin_context(ctx)));
+    lw_device **device = &(*ctx)->device;
+    return lw_within(__func__, end_context(ctx, name ? open_named(name, device) : open_default(device)));
+}
+
+lw_status lw_adopt(const char *name, void *stream, lw_context **ctx) {
+    LW_TRY(lw_within(__func__, begin_context(ctx)));
+    return lw_within(__func__, end_context(ctx, adopt(name, stream, &(*ctx)->device)));
+}
 
 lw_status lw_drain(lw_context *ctx) {
     LW_TRY(lw_check_context(ctx));

@@ -66,6 +66,8 @@ lw_status lw_find_allocation(const lw_context *ctx, uint64_t handle, lw_buffer *
     const lw_device *own = ctx->device, *home = found ? found->owner->device : NULL;
     if (!found)
         status = already_freed();
+    else if (home->backend == own->backend && home->memory_space != own->memory_space && !lw_has_addresses(own))
+        status = lw_refuse("it is in another OpenCL context, on %s", home->info.name);
     else if (home->backend != own->backend || home->memory_space != own->memory_space)
         status = lw_refuse("it is on %s, but the context is on %s", home->info.name, own->info.name);
     else
@@ -160,15 +162,28 @@ lw_status lw_release_all(lw_context *ctx) {
     return status;
 }
 
-void *lw_data(lw_array array) {
-    const lw_term *term = &array.term;
-    if (lw_is_bad(term) || !lw_is_memory(term->shape)) return NULL;
-    uintptr_t start = term->words[0];
+/* Where plain memory starts, if its buffer is of the wanted kind: an address or a handle. */
+static lw_location place_of(const lw_term *term, bool is_address) {
+    if (lw_is_bad(term) || !lw_is_memory(term->shape)) return (lw_location){0};
+    lw_location place = {(lw_buffer)term->words[0], term->words[1]};
+    bool has_address = term->shape->kind != LW_SHAPE_CL_MEM;
     if (term->shape->kind == LW_SHAPE_ALLOCATED) {
         lw_lock();
         const slot *found = slot_of(term->words[0]);
-        start = found ? (uintptr_t)found->buffer : 0;
+        place.buffer = found ? found->buffer : NULL;
+        has_address = found && lw_has_addresses(found->owner->device);
         lw_unlock();
     }
-    return start ? (void *)(start + term->words[1]) : NULL;
+    return place.buffer && has_address == is_address ? place : (lw_location){0};
+}
+
+void *lw_data(lw_array array) {
+    const lw_location place = place_of(&array.term, true);
+    return (void *)((uintptr_t)place.buffer + place.offset);
+}
+
+void *lw_cl_mem(lw_array array, uint64_t *byte_offset) {
+    const lw_location place = place_of(&array.term, false);
+    if (byte_offset) *byte_offset = place.offset;
+    return place.buffer;
 }

@@ -20,6 +20,7 @@ typedef enum {
     LW_SHAPE_ZIP,       /* children: the columns */
     LW_SHAPE_MAP,       /* words: the first item's `i`; children: the source, the function */
     LW_SHAPE_ALLOCATED, /* words: an allocation's handle, a byte offset */
+    LW_SHAPE_CL_MEM,    /* words: someone else's OpenCL buffer, a byte offset */
     LW_SHAPE_WRAPPED,   /* words: an address, a byte offset */
     LW_SHAPE_HOST,      /* likewise */
     LW_SHAPE_CONST_HOST /* likewise */

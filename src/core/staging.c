@@ -48,6 +48,14 @@ static size_t reserve(size_t *total, size_t size, uintptr_t like) {
     return offset;
 }
 
+static lw_status copy(const lw_call *call, lw_copy_job job) {
+    return call->ctx->device->backend->copy(call->ctx->device, job);
+}
+
+static lw_location place_of(const lw_call *call, const lw_region *region, uint64_t byte) {
+    return (lw_location){(lw_buffer)call->words[region->node.word], call->words[region->node.word + 1] + byte};
+}
+
 lw_status lw_stage_in(lw_call *call) {
     lw_context *ctx = call->ctx;
     span spans[LW_MAX_REGIONS];
@@ -71,36 +79,33 @@ lw_status lw_stage_in(lw_call *call) {
     }
     for (const span *s = spans; s < spans + span_count; s++)
         if (s->is_uploaded)
-            LW_TRY(ctx->device->backend->upload(ctx->device, ctx->scratch, s->offset, (void *)s->begin,
-                                                s->end - s->begin));
+            LW_TRY(copy(call, (lw_copy_job){{ctx->scratch, s->offset}, (void *)s->begin, s->end - s->begin, true}));
     return LW_OK;
 }
 
 static lw_status download(const lw_call *call, const lw_region *from, lw_range bytes, void *to) {
-    lw_device *device = call->ctx->device;
-    const uint64_t *words = call->words + from->node.word;
-    return device->backend->download(device, (lw_buffer)words[0], words[1] + bytes.begin, to, bytes.end - bytes.begin);
+    return copy(call, (lw_copy_job){place_of(call, from, bytes.begin), to, bytes.end - bytes.begin, false});
 }
 
 /* The user's code may only have read an array, which may be a string literal or a read-only mapping. So this compares
  * chunks up to the first that has changed, and brings that one back. *first is where it stopped. */
 static lw_status find_change(const lw_call *call, const lw_region *region, uint64_t *first) {
     const lw_decomposition chunks = lw_decompose_blocked(region->size, LW_BOUNCE_BYTES);
-    void *copy = malloc(lw_part(chunks, 0).end);
-    if (!copy) return lw_out_of_memory();
+    void *fetched = malloc(lw_part(chunks, 0).end);
+    if (!fetched) return lw_out_of_memory();
     lw_status status = LW_OK;
     for (uint64_t k = 0; k < chunks.parts; k++) {
         const lw_range part = lw_part(chunks, k);
-        status = download(call, region, part, copy);
+        status = download(call, region, part, fetched);
         if (status == LW_OK) status = call->ctx->device->backend->wait(call->ctx->device);
         if (status != LW_OK) break;
         void *host = (char *)region->address + part.begin;
         *first = part.end;
-        if (memcmp(host, copy, part.end - part.begin) == 0) continue;
-        memcpy(host, copy, part.end - part.begin);
+        if (memcmp(host, fetched, part.end - part.begin) == 0) continue;
+        memcpy(host, fetched, part.end - part.begin);
         break;
     }
-    free(copy);
+    free(fetched);
     return status;
 }
 
@@ -131,11 +136,8 @@ bool lw_is_transfer(const lw_call *call) {
 }
 
 lw_status lw_transfer(lw_call *call) {
-    lw_device *device = call->ctx->device;
-    const lw_region *from = &call->regions[0], *to = &call->regions[1];
-    const uint64_t *words = call->words + to->node.word;
+    const bool is_upload = is_staged(call, &call->regions[0]);
+    const lw_region *host = &call->regions[!is_upload], *device = &call->regions[is_upload];
     return wait_for_host_memory(
-        call, is_staged(call, to)
-                  ? download(call, from, (lw_range){0, to->size}, (void *)to->address)
-                  : device->backend->upload(device, (lw_buffer)words[0], words[1], (void *)from->address, from->size));
+        call, copy(call, (lw_copy_job){place_of(call, device, 0), (void *)host->address, host->size, is_upload}));
 }

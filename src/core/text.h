@@ -32,4 +32,11 @@ static inline bool lw_starts_with_word(const char *text, const char *word) {
     return lw_starts_with(text, word) && !lw_is_word_character(text[strlen(word)]);
 }
 
+/* Where the string or character that opens here ends, or NULL if its line ends first. */
+static inline const char *lw_closing_quote(const char *at) {
+    for (const char *c = at + 1; *c && *c != '\n'; c += *c == '\\' && c[1] ? 2 : 1)
+        if (*c == *at) return c;
+    return NULL;
+}
+
 #endif

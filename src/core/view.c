@@ -6,23 +6,29 @@
 
 #define BAD(...) ((lw_array){lw_bad_term(__VA_ARGS__)})
 
-static lw_array memory_at(lw_shape_kind kind, lw_type type, void *pointer, uint64_t count) {
-    const uint64_t words[] = {(uintptr_t)pointer, 0};
+static lw_array memory_at(lw_shape_kind kind, lw_type type, void *start, uint64_t offset, uint64_t count) {
+    const uint64_t words[] = {(uintptr_t)start, offset}, place = kind == LW_SHAPE_CL_MEM ? offset : words[0];
     const lw_array array = {lw_leaf_term(kind, type, count, words, sizeof words)};
     if (lw_is_bad(&array.term) || count == 0) return array;
     const lw_type_info *info = lw_info(type);
-    if (!pointer) return BAD("its pointer is NULL");
-    if (words[0] % info->alignment) return BAD("its pointer %p is not aligned for %s", pointer, info->name);
-    if (count > (UINTPTR_MAX - words[0]) / info->size) return BAD("%" PRIu64 " items do not fit in memory", count);
+    if (!start) return BAD("its %s is NULL", kind == LW_SHAPE_CL_MEM ? "buffer" : "pointer");
+    if (place % info->alignment)
+        return BAD("its %s %#" PRIx64 " is not aligned for %s", kind == LW_SHAPE_CL_MEM ? "offset" : "pointer", place,
+                   info->name);
+    if (count > (UINTPTR_MAX - place) / info->size) return BAD("%" PRIu64 " items do not fit in memory", count);
     return array;
 }
 
 lw_array lw_wrap(lw_type type, void *device_pointer, uint64_t count) {
-    return memory_at(LW_SHAPE_WRAPPED, type, device_pointer, count);
+    return memory_at(LW_SHAPE_WRAPPED, type, device_pointer, 0, count);
+}
+
+lw_array lw_wrap_cl_mem(lw_type type, void *buffer, uint64_t byte_offset, uint64_t count) {
+    return memory_at(LW_SHAPE_CL_MEM, type, buffer, byte_offset, count);
 }
 
 lw_array lw_host_memory(lw_type type, void *pointer, uint64_t count, lw_bool is_read_only) {
-    return memory_at(is_read_only ? LW_SHAPE_CONST_HOST : LW_SHAPE_HOST, type, pointer, count);
+    return memory_at(is_read_only ? LW_SHAPE_CONST_HOST : LW_SHAPE_HOST, type, pointer, 0, count);
 }
 
 static const uint64_t zero_word;

@@ -33,10 +33,7 @@ static lw_status fail_at(const lw_user_text *text, const char *place, const char
 static const char *token_end(const char *at) {
     if (lw_starts_with(at, "//")) return at + strcspn(at, "\n") - 1;
     if (lw_starts_with(at, "/*")) return strstr(at + 2, "*/") ? strstr(at + 2, "*/") + 1 : NULL;
-    if (*at != '"' && *at != '\'') return at;
-    for (const char *c = at + 1; *c && *c != '\n'; c += *c == '\\' && c[1] ? 2 : 1)
-        if (*c == *at) return c;
-    return NULL;
+    return *at == '"' || *at == '\'' ? lw_closing_quote(at) : at;
 }
 
 lw_status lw_check_brackets(const lw_user_text *text) {
@@ -60,30 +57,77 @@ lw_status lw_check_brackets(const lw_user_text *text) {
     return depth ? fail_at(text, opened[depth - 1], "is never closed") : LW_OK;
 }
 
-/* What follows "error:" or "error #N-D:" on the next line that reports one, whose start goes to *line. */
-static const char *next_error(const char *log, const char **line) {
-    for (const char *at = log; (at = strstr(at, " error")); at++) {
-        const char *rest = at + strlen(" error");
+/* What follows "error:" or "error #N-D:" on the next line that reports one, whose start goes to *line. `at` is within
+ * `log`. PoCL starts the line with that word, and puts the place between it and the problem. */
+static const char *next_error(const char *log, const char *at, const char **line) {
+    for (; (at = strstr(at, "error")); at++) {
+        const char *rest = at + strlen("error");
         if (*rest == ' ' && rest[1] == '#') rest += strcspn(rest, ":\n");
         for (*line = at; *line > log && (*line)[-1] != '\n';) --*line;
-        if (*rest == ':' && **line != ' ') return lw_skip_space(rest + 1);
+        if (*rest != ':' || **line == ' ' || (at != *line && at[-1] != ' ')) continue;
+        const char *after_place = at == *line ? strstr(rest + 1, ": ") : NULL;
+        return lw_skip_space((after_place && after_place < rest + strcspn(rest, "\n") ? after_place : rest) + 1);
     }
     return NULL;
 }
 
+/* The kernel headers mark what a device cannot do with words that then show in an error. */
+static lw_status check_lacks(const lw_program *program, const char *log) {
+    const char *line;
+    for (const char *problem = log; (problem = next_error(log, problem, &line));) {
+        const char *lack = memmem(problem, strcspn(problem, "\n"), LW_LACKS_, strlen(LW_LACKS_));
+        if (!lack) continue;
+        lack += strlen(LW_LACKS_);
+        return lw_fail(LW_ERROR_UNAVAILABLE, "the call needs %.*s, which %s lacks%s", (int)strcspn(lack, "\r\n"), lack,
+                       program->device->info.name,
+                       lw_starts_with(lack, "fp64") ? "; 0.5 and sqrt(2) are doubles, but 0.5f and sqrt(2.0f) are not"
+                                                    : "");
+    }
+    return LW_OK;
+}
+
+/* NVIDIA's OpenCL counts the lines of the whole source. This follows the #line marks down to one of them. */
+static const char *follow_marks(const char *source, unsigned long physical, unsigned long *number) {
+    const char *file = "";
+    for (const char *line = source; line && physical > 1; physical--, line = strchr(line, '\n'), line += line != NULL) {
+        char *end;
+        ++*number;
+        if (!lw_starts_with(line, "#line ")) continue;
+        *number = strtoul(line + strlen("#line "), &end, 10);
+        file = end + strspn(end, " \"");
+    }
+    return file;
+}
+
+/* The user's text that the error on `line` is in, or NULL. The next error starts at `following`, unless that is NULL.
+ */
+static const lw_user_text *find_text(const lw_program *program, const char *line, const char *following,
+                                     unsigned long *number) {
+    const bool is_physical = lw_starts_with(line, "<kernel>:");
+    /* GCC puts an error inside one of our macros at its definition, and then names the line that used it. */
+    const char *file = is_physical
+                           ? follow_marks(program->source, strtoul(line + strlen("<kernel>:"), NULL, 10), number)
+                           : strstr(line, LW_USER_FILE);
+    if (!file || !lw_starts_with(file, LW_USER_FILE) || (!is_physical && following && following <= file)) return NULL;
+    char *end;
+    const unsigned long text = strtoul(file + strlen(LW_USER_FILE), &end, 10);
+    if (text >= program->text_count || !*end) return NULL;
+    if (!is_physical) *number = strtoul(end + 1, NULL, 10);
+    return &program->texts[text];
+}
+
 lw_status lw_explain_log(const lw_program *program, const char *log) {
+    LW_TRY(check_lacks(program, log));
     lw_set_error("%s", "");
     const char *line, *problem = log;
-    for (unsigned shown = 0; shown < MAX_ERRORS && (problem = next_error(problem, &line)); shown++) {
-        /* GCC puts an error inside one of our macros at its definition, and then names the line that used it. */
-        const char *place = strstr(line, LW_USER_FILE), *following;
-        if (!place || (next_error(problem, &following) && following <= place)) break;
+    for (unsigned shown = 0; shown < MAX_ERRORS && (problem = next_error(log, problem, &line)); shown++) {
+        const char *following;
+        unsigned long number = 0;
+        const lw_user_text *text =
+            find_text(program, line, next_error(log, problem, &following) ? following : NULL, &number);
         /* GCC drops a return that it could not compile, and then misses it. */
-        if (shown && lw_starts_with(problem, "control reaches end")) break;
-        char *end;
-        const unsigned long number = strtoul(place + strlen(LW_USER_FILE), &end, 10);
-        if (number >= program->text_count || !*end) break;
-        add_problem(&program->texts[number], strtoul(end + 1, NULL, 10), problem);
+        if (!text || (shown && lw_starts_with(problem, "control reaches end"))) break;
+        add_problem(text, number, problem);
     }
     return *lw_last_error() ? LW_ERROR_COMPILE : lw_fail(LW_ERROR_COMPILE, "the kernel does not compile:\n%s", log);
 }

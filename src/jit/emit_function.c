@@ -84,7 +84,7 @@ lw_name lw_emit_function(lw_program *program, const char *label, lw_node functio
     const lw_type merged = lw_is_record(working) ? lw_merged_zip(x, working) : 0;
     if (merged) x = working = merged;
     /* A double on its way to 16 bits must not be rounded to a float first. For a float, compilers drop the detour. */
-    const lw_type returned = lw_is_half(result) ? LW_F64 : working;
+    const lw_type returned = lw_is_half(result) && program->device->info.has_f64 ? LW_F64 : working;
 
     capture captures[LW_MAX_CHILDREN];
     const unsigned count = function.shape->child_count;

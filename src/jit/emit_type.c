@@ -57,7 +57,8 @@ static const char *widener(lw_type type) {
 static const char *to_odd_f32(lw_type from) {
     if (from == LW_U64) return "lw_u64_to_odd_f32";
     if (from == LW_I64) return "lw_i64_to_odd_f32";
-    return from == LW_F64 || from == LW_I32 || from == LW_U32 ? "lw_f64_to_odd_f32" : "(lw_f32)";
+    if (from == LW_F64) return "lw_f64_to_odd_f32";
+    return from == LW_I32 || from == LW_U32 ? "lw_int_to_odd_f32" : "(lw_f32)";
 }
 
 lw_name lw_emit_converter(lw_program *program, lw_type from, lw_type to) {

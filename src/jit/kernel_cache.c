@@ -25,7 +25,7 @@ static lw_status build(lw_device *device, const lw_program *program, lw_hash sou
     lw_status status = LW_OK;
     if (!lw_disk_cache_read(key, &output)) {
         status = device->backend->compile(device, program->source, &output);
-        if (status == LW_ERROR_COMPILE) lw_explain_log(program, output.data);
+        if (status == LW_ERROR_COMPILE) status = lw_explain_log(program, output.data);
         if (status == LW_OK) lw_disk_cache_write(key, output);
     }
     const lw_status dumped = dump_source(program, source, status == LW_OK ? "c" : "failed");

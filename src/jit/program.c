@@ -1,9 +1,9 @@
 #include "jit/program.h"
 
-#include "core/intern.h"
 #include "core/text.h"
 #include "jit/diagnostics.h"
 #include "jit/embedded.h"
+#include "jit/translate.h"
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -72,43 +72,26 @@ void lw_emit_file(lw_program *program, const char *path) {
     emit_generated_mark(program);
 }
 
-static void emit_user_mark(lw_program *program) {
-    lw_emit(program, "#line 1 \"" LW_USER_FILE "%u\"\n", program->text_count - 1);
+static void emit_user_mark(lw_program *program, unsigned line) {
+    lw_emit(program, "#line %u \"" LW_USER_FILE "%u\"\n", line, program->text_count - 1);
 }
 
 void lw_begin_user_text(lw_program *program, const char *label, const char *code) {
     program->texts[program->text_count++] = (lw_user_text){label, code};
-    emit_user_mark(program);
+    emit_user_mark(program, 1);
 }
 
 void lw_end_user_text(lw_program *program) { emit_generated_mark(program); }
 
 /* Any other header could change without the cache noticing, and NVRTC would not find it. */
-static bool is_provided(const char *path) {
+static void emit_user_include(lw_program *program, const char *path) {
     static const char *const standard[] = {"math.h", "stdint.h", "stdbool.h", "stddef.h", "float.h", "limits.h"};
     for (size_t k = 0; k < sizeof standard / sizeof *standard; k++)
-        if (is_path(path, standard[k])) return true;
-    return lw_starts_with(path, "lanework/") && find_embedded(path);
-}
-
-/* Whether this is the `(type)` of a compound literal of a struct or of lw_result, and not, say, `if (point) {`. */
-static bool starts_literal(const char *code, const char *at) {
-    const size_t length = *at == '(' ? lw_identifier_length(at + 1) : 0;
-    if (!length || at[1 + length] != ')' || *lw_skip_space(at + 2 + length) != '{') return false;
-    const char *word = at;
-    while (word > code && lw_skip_space(word - 1) == at) word--;
-    while (word > code && lw_is_word_character(word[-1])) word--;
-    if (lw_identifier_length(word) && !lw_starts_with_word(word, "return")) return false;
-    return lw_starts_with_word(at + 1, "lw_result") || lw_struct_named(lw_intern(at + 1, length));
-}
-
-/* NVRTC has no compound literals, so they go through a macro. */
-static void emit_user_line(lw_program *program, const char *code, const char *line) {
-    for (const char *at = line; *at && *at != '\n'; at++) {
-        if (starts_literal(code, at)) lw_emit(program, " LW_LITERAL");
-        fputc(*at, program->out);
-    }
-    lw_emit(program, "\n");
+        if (is_path(path, standard[k])) return;
+    if (lw_starts_with(path, "lanework/") && find_embedded(path))
+        emit_embedded(program, find_embedded(path));
+    else
+        lw_emit(program, "#error only the headers of Lanework and for numbers can be included; paste others in\n");
 }
 
 void lw_emit_user_text(lw_program *program) {
@@ -117,28 +100,29 @@ void lw_emit_user_text(lw_program *program) {
     const char *byte_order_mark = "\xEF\xBB\xBF";
     const char *line = text->code + (lw_starts_with(text->code, byte_order_mark) ? strlen(byte_order_mark) : 0);
     lw_emit(program, "\n");
-    emit_user_mark(program);
-    for (; *line; line = next_line(line)) {
-        if (!included_path(line))
-            emit_user_line(program, text->code, line);
-        else if (is_provided(included_path(line)))
-            lw_emit(program, "\n");
-        else
-            lw_emit(program, "#error only the headers of Lanework and for numbers can be included; paste others in\n");
+    emit_user_mark(program, 1);
+    for (unsigned number = 1; *line; line = next_line(line), number++) {
+        if (included_path(line)) {
+            emit_user_include(program, included_path(line));
+            emit_user_mark(program, number + 1);
+        } else {
+            lw_translate_line(program, text->code, line);
+        }
     }
     /* The blank line ends a trailing backslash. */
     lw_emit(program, "\n");
 }
 
 lw_status lw_program_begin(lw_program *program, const lw_call *call, const char *entry, bool has_flat_blocks) {
-    *program = (lw_program){0};
+    *program = (lw_program){.device = call->ctx->device};
     program->out = open_memstream(&program->source, &program->size);
     if (!program->out) return lw_out_of_memory();
     snprintf(program->entry.text, sizeof program->entry.text, "%s", entry);
     lw_emit(program, "#define LW_ENTRY_NAME %s\n#define LW_WORD_COUNT %u\n", entry, call->word_count);
     if (has_flat_blocks) lw_emit(program, "#define LW_FLAT_BLOCKS\n");
-    lw_emit(program, "#define LW_BUFFER_WORDS(X) X(%d)", LW_FAULT_WORD);
-    for (unsigned k = 0; k < call->region_count; k++) lw_emit(program, " X(%u)", call->regions[k].node.word);
+    lw_emit(program, "#define LW_BUFFER_WORDS(X)");
+    const lw_words words = lw_call_words(call);
+    for (unsigned k = 0; k < words.buffer_count; k++) lw_emit(program, " X(%u)", words.buffer_words[k]);
     lw_emit(program, "\n");
     lw_emit_file(program, "jit/kernel/entry.h");
     return LW_OK;

@@ -18,6 +18,7 @@ typedef struct {
 enum { LW_MAX_USER_TEXTS = 6 * LW_TERM_WORDS };
 
 typedef struct {
+    const lw_device *device;
     FILE *out;
     char *source;
     size_t size;

@@ -87,17 +87,21 @@ LW_KERNEL void shuffle_any(const LW_GLOBAL lw_u8 *current, const LW_GLOBAL lw_u8
 }
 
 LW_KERNEL void known_answers(LW_GLOBAL int *out) {
-    const int lane = (int)lw_lane();
-    int values = 0, lanes = 0, widths = 0, sum = lane;
+    const int lane = (int)lw_thread();
+    int values = 0, lanes = 0, widths = 0;
     out[lane] = lw_shuffle_down(lane, 1, 4);
     out[32 + lane] = lw_shuffle_up2(10 + lane % 4, 20 + lane % 4, 1, 4);
     out[64 + lane] = lw_shuffle_up2(10 + lane % 4, 20 + lane % 4, 4, 4);
-    out[96 + lane] = lw_shuffle_xor(lw_shuffle_down(lane, 33, 32), 4, 4);
+    out[96 + lane] = lw_shuffle_xor(lw_shuffle_down(lane, LW_WARP_SIZE + 1, LW_WARP_SIZE), 4, 4);
     out[128 + lane] = lw_broadcast((values++, lane), (lanes++, 2), (widths++, 8));
     out[160 + lane] = 100 * widths + 10 * lanes + values;
-    if (lane >= 8 && lane < 16)
+}
+
+LW_KERNEL void one_group(LW_GLOBAL int *out) {
+    int sum = (int)lw_thread();
+    if (lw_thread() / 8 == 1)
         for (int mask = 4; mask; mask /= 2) sum += lw_shuffle_xor(sum, mask, 8);
-    out[192 + lane] = sum;
+    out[lw_thread()] = sum;
 }
 
 LW_KERNEL void vote(const LW_GLOBAL lw_u8 *votes, LW_GLOBAL lw_u64 *ballots, LW_GLOBAL lw_u8 *verdicts, lw_u32 width) {

@@ -5,6 +5,13 @@
 
 #include <lanework/device/thread.h>
 
+#if defined(LW_HAS_64_BIT_ATOMICS)
+#elif defined(LW_TARGET_OPENCL) && !(defined(cl_khr_int64_base_atomics) && defined(cl_khr_int64_extended_atomics))
+#define LW_HAS_64_BIT_ATOMICS 0
+#else
+#define LW_HAS_64_BIT_ATOMICS 1
+#endif
+
 #if defined(LW_TARGET_CUDA)
 
 /* CUDA spells 64 bits `long long`, and has signed forms of min and max alone. */
@@ -25,38 +32,7 @@ LW_DEVICE unsigned long long *lw_as_bits_(lw_i64 *at) { return (unsigned long lo
 #define lw_atomic_compare_exchange(at, expected, value) LW_ATOMIC_(atomicCAS, lw_as_bits_, at, expected, value)
 
 #elif defined(LW_TARGET_OPENCL)
-
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
-
-/* OpenCL has no atomic sum of floats, so one name is overloaded with its integer sums and a loop. */
-#define LW_SUMS_(space, type, bits, signed_bits)                                                                  \
-    LW_SUM_(space, bits) { return atom_add(at, value); }                                                          \
-    LW_SUM_(space, signed_bits) { return atom_add(at, value); }                                                   \
-    LW_SUM_(space, type) {                                                                                        \
-        for (bits seen = as_##bits(*at);;) {                                                                      \
-            const bits found = atom_cmpxchg((volatile space bits *)at, seen, as_##bits(as_##type(seen) + value)); \
-            if (found == seen) return as_##type(found);                                                           \
-            seen = found;                                                                                         \
-        }                                                                                                         \
-    }
-#define LW_SUM_(space, type) LW_DEVICE __attribute__((overloadable)) type lw_sum_(volatile space type *at, type value)
-LW_SUMS_(__global, float, uint, int)
-LW_SUMS_(__local, float, uint, int)
-LW_SUMS_(__global, double, ulong, long)
-LW_SUMS_(__local, double, ulong, long)
-
-#define LW_ATOMIC_(function, at, value) function(at, (LW_TYPEOF(*(at)))(value))
-#define lw_atomic_add(at, value) LW_ATOMIC_(lw_sum_, at, value)
-#define lw_atomic_and(at, value) LW_ATOMIC_(atom_and, at, value)
-#define lw_atomic_or(at, value) LW_ATOMIC_(atom_or, at, value)
-#define lw_atomic_xor(at, value) LW_ATOMIC_(atom_xor, at, value)
-#define lw_atomic_min(at, value) LW_ATOMIC_(atom_min, at, value)
-#define lw_atomic_max(at, value) LW_ATOMIC_(atom_max, at, value)
-#define lw_atomic_exchange(at, value) LW_ATOMIC_(atom_xchg, at, value)
-#define lw_atomic_compare_exchange(at, expected, value) \
-    atom_cmpxchg(at, (LW_TYPEOF(*(at)))(expected), (LW_TYPEOF(*(at)))(value))
-
+#include <lanework/device/atomic_opencl.h>
 #else
 
 #if defined(LW_TARGET_HIP)
@@ -127,9 +103,7 @@ LW_UPDATE_(lw_add_, lw_f64, old + value)
 /* A read that sees other threads' atomics, for polling. */
 #if defined(LW_TARGET_CUDA)
 #define lw_atomic_load(at) (*(const volatile LW_TYPEOF(*(at)) *)(at))
-#elif defined(LW_TARGET_OPENCL)
-#define lw_atomic_load(at) lw_atomic_or(at, 0)
-#else
+#elif !defined(LW_TARGET_OPENCL)
 #define lw_atomic_load(at) (lw_poll_(), __atomic_load_n(at, __ATOMIC_RELAXED))
 #endif
 

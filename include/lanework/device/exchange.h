@@ -87,6 +87,12 @@ LW_DEVICE lw_bool lw_is_rank_(lw_tile_ tile, lw_u64 rank, lw_u32 rank_size) {
         }                                                                \
     } while (0)
 
+#if LW_HAS_SHUFFLES
+#define LW_SYNC_WARPS_ lw_sync_warp
+#else
+#define LW_SYNC_WARPS_ lw_sync
+#endif
+
 #define LW_BLOCKED_ lw_blocked_slot_(lw_shape_, lw_k_)
 #define LW_STRIPED_ lw_striped_slot_(lw_shape_, lw_k_)
 #define LW_WARP_STRIPED_ lw_warp_striped_slot_(lw_shape_, lw_k_)
@@ -99,9 +105,9 @@ LW_DEVICE lw_bool lw_is_rank_(lw_tile_ tile, lw_u64 rank, lw_u32 rank_size) {
 #define lw_striped_to_blocked(in, out, storage) \
     LW_EXCHANGE_(in, out, storage, false, true, LW_STRIPED_, lw_sync, LW_BLOCKED_)
 #define lw_blocked_to_warp_striped(in, out, storage) \
-    LW_EXCHANGE_(in, out, storage, false, true, LW_BLOCKED_, lw_sync_warp, LW_WARP_STRIPED_)
+    LW_EXCHANGE_(in, out, storage, false, true, LW_BLOCKED_, LW_SYNC_WARPS_, LW_WARP_STRIPED_)
 #define lw_warp_striped_to_blocked(in, out, storage) \
-    LW_EXCHANGE_(in, out, storage, false, true, LW_WARP_STRIPED_, lw_sync_warp, LW_BLOCKED_)
+    LW_EXCHANGE_(in, out, storage, false, true, LW_WARP_STRIPED_, LW_SYNC_WARPS_, LW_BLOCKED_)
 
 #define lw_scatter_to_blocked(in, out, ranks, storage) \
     LW_EXCHANGE_(in, out, storage, true, true, LW_RANKED_(ranks), lw_sync, LW_BLOCKED_)

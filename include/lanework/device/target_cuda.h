@@ -2,7 +2,6 @@
 #ifndef LANEWORK_DEVICE_TARGET_CUDA_H
 #define LANEWORK_DEVICE_TARGET_CUDA_H
 
-#define LW_WARP_SIZE 32
 #define LW_KERNEL extern "C" __global__
 #define LW_MAX_THREADS(threads) __launch_bounds__(threads)
 #define LW_GLOBAL
@@ -15,17 +14,11 @@ LW_DEVICE lw_u32 lw_block_size(int axis) { return axis == 0 ? blockDim.x : axis 
 LW_DEVICE lw_u32 lw_grid_size(int axis) { return axis == 0 ? gridDim.x : axis == 1 ? gridDim.y : gridDim.z; }
 
 LW_DEVICE void lw_sync(void) { __syncthreads(); }
-LW_DEVICE void lw_sync_warp(void) { __syncwarp(); }
 LW_DEVICE void lw_fence(void) { __threadfence(); }
 
 LW_DEVICE void *lw_dynamic_shared(void) {
     extern __shared__ __align__(16) char lw_dynamic_shared_[];
     return lw_dynamic_shared_;
 }
-
-/* Only the caller's group takes part, so that other groups may be elsewhere. */
-LW_DEVICE lw_u32 lw_group_mask_(lw_u32 width) { return (lw_u32)lw_lane_bits(width) << lw_group_start(width); }
-
-LW_DEVICE lw_u64 lw_warp_ballot_(lw_bool vote, lw_u32 width) { return __ballot_sync(lw_group_mask_(width), vote); }
 
 #endif

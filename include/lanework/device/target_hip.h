@@ -2,14 +2,6 @@
 #ifndef LANEWORK_DEVICE_TARGET_HIP_H
 #define LANEWORK_DEVICE_TARGET_HIP_H
 
-#if defined(__AMDGCN_WAVEFRONT_SIZE)
-#define LW_WARP_SIZE __AMDGCN_WAVEFRONT_SIZE
-#elif defined(__GFX8__) || defined(__GFX9__)
-#define LW_WARP_SIZE 64
-#else
-#define LW_WARP_SIZE 32
-#endif
-
 #define LW_KERNEL extern "C" __attribute__((global))
 #define LW_MAX_THREADS(threads) __attribute__((amdgpu_flat_work_group_size(1, threads)))
 #define LW_GLOBAL
@@ -32,28 +24,11 @@ LW_DEVICE void lw_sync(void) {
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
 
-LW_DEVICE void lw_sync_warp(void) {
-    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
-    __builtin_amdgcn_wave_barrier();
-    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
-}
-
 LW_DEVICE void lw_fence(void) { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent"); }
 
 LW_DEVICE void *lw_dynamic_shared(void) {
     extern __attribute__((shared, aligned(16))) char lw_dynamic_shared_[];
     return lw_dynamic_shared_;
-}
-
-LW_DEVICE lw_u32 lw_read_lane_(lw_u32 word, lw_u32 lane, lw_u32 width) {
-    (void)width;
-    return (lw_u32)__builtin_amdgcn_ds_bpermute((int)(lane * sizeof word), (int)word);
-}
-
-LW_DEVICE lw_u64 lw_warp_ballot_(lw_bool vote, lw_u32 width) {
-    enum { not_equal = 33 }; /* LLVM's number for this comparison */
-    (void)width;
-    return __builtin_amdgcn_uicmp(vote, 0, not_equal);
 }
 
 #endif

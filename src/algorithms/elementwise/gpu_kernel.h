@@ -1,8 +1,6 @@
 /* The element-wise kernel for GPUs. A block takes one tile: LW_RUNS runs of LW_RUN items for each thread, striped
  * within its warp. Where misses are skipped, a run without a hit is not stored, and reads only what the test needs. */
 #include "algorithms/elementwise/step.h"
-#include "jit/kernel/pack.h"
-#include "jit/kernel/run.h"
 
 enum { LW_TILE_ITEMS = LW_THREADS * LW_RUNS * LW_RUN };
 
@@ -19,14 +17,16 @@ LW_DEVICE void lw_do_item(lw_env *env, lw_i64 i) {
 }
 
 #if LW_IS_PIECEWISE
+#include "jit/kernel/pack.h"
+#include "jit/kernel/run.h"
 
-#define LW_ROOM_MEMBER(word, type, ...) char room_##word[LW_RUN_ROOM(LW_RUN * sizeof(type))];
+#define LW_ROOM_MEMBER(word, type, alignment, load, is_stored) char room_##word[LW_RUN_ROOM(LW_RUN * sizeof(type))];
 typedef union __attribute__((aligned(16))) {
     LW_STREAMS(LW_ROOM_MEMBER)
 } lw_warp_room;
 
 /* One run of every stream. */
-#define LW_RUN_MEMBER(word, type, ...) lw_u32 words_##word[LW_RUN_WORDS(LW_RUN * sizeof(type))];
+#define LW_RUN_MEMBER(word, type, alignment, load, is_stored) lw_u32 words_##word[LW_RUN_WORDS(LW_RUN * sizeof(type))];
 typedef struct {
     LW_STREAMS(LW_RUN_MEMBER)
     lw_bool is_hit[LW_RUN];
@@ -143,7 +143,7 @@ LW_DEVICE void lw_do_runs(lw_env *env, lw_i64 start) {
 
 #endif
 
-LW_ENTRY(LW_THREADS) {
+LW_ENTRY(LW_EXACT_THREADS(LW_THREADS)) {
     LW_SHARED lw_warp_room rooms[LW_THREADS / LW_WARP_SIZE];
     lw_env env;
     LW_ENTER(env);

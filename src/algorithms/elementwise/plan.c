@@ -97,10 +97,15 @@ void lw_plan_pass(const lw_job *job, bool is_claiming, lw_pass *pass) {
         if (pass->streams[k].size < narrowest) narrowest = pass->streams[k].size;
     }
     pass->is_piecewise = widest && widest <= LW_MAX_PIECEWISE_SIZE;
-    if (job->call.ctx->device->backend->run_loop)
+    const lw_device *device = job->call.ctx->device;
+    if (device->backend->run_loop) {
         choose_cpu_batch(pass, widest);
-    else
+    } else {
+        /* A warp that has no hit skips the shuffles that move pieces. */
+        pass->is_piecewise &= device->info.has_independent_warps;
         choose_gpu_tile(pass, widest, narrowest);
+        while (pass->threads > device->info.max_block_threads) pass->threads /= 2;
+    }
 
     const lw_node nodes[] = {job->input, job->stencil, job->output, job->function, job->predicate};
     pass->work_per_item = pass->bytes_per_item + 1;

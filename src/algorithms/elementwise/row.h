@@ -6,7 +6,7 @@
 
 #include "algorithms/elementwise/protocol.h"
 
-#define LW_ROW_MEMBER(word, type, ...) type stream_##word;
+#define LW_ROW_MEMBER(word, type, alignment, load, is_stored) type stream_##word;
 typedef struct {
     LW_STREAMS(LW_ROW_MEMBER)
     char never_empty;

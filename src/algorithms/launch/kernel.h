@@ -3,16 +3,33 @@
 
 LW_DEVICE void lw_call_kernel(lw_env *lw_env_);
 
-LW_ENTRY(LW_THREAD_BOUND) {
+LW_ENTRY(LW_BOUND) {
     lw_env env;
     LW_ENTER(env);
     lw_call_kernel(&env);
 }
 
-/* OpenCL allows shared variables in kernels alone, and lets one kernel call another. */
-#if !defined(LW_TARGET_OPENCL)
 #undef LW_KERNEL
 #undef LW_MAX_THREADS
-#define LW_KERNEL LW_DEVICE
 #define LW_MAX_THREADS(threads)
+#if defined(LW_TARGET_OPENCL)
+/* OpenCL allows shared variables in kernels alone, and lets one kernel call another. An inline one is not compiled by
+ * itself. */
+#define LW_KERNEL __inline__ __attribute__((always_inline)) __kernel
+#else
+#define LW_KERNEL LW_DEVICE
+#endif
+
+#if defined(LW_TARGET_OPENCL) && !defined(LW_FLAT_BLOCKS)
+/* OpenCL's own numbers would describe the row of threads that stands for the block. */
+#undef get_local_id
+#undef get_local_size
+#undef get_global_id
+#undef get_global_size
+#undef get_global_offset
+#define get_local_id(axis) ((size_t)lw_thread_index(axis))
+#define get_local_size(axis) ((size_t)lw_block_size(axis))
+#define get_global_id(axis) (lw_block_index(axis) * get_local_size(axis) + lw_thread_index(axis))
+#define get_global_size(axis) (lw_grid_size(axis) * get_local_size(axis))
+#define get_global_offset(axis) ((size_t)0)
 #endif

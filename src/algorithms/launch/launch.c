@@ -7,7 +7,7 @@
 #include "jit/kernel_cache.h"
 #include <inttypes.h>
 
-enum { MAX_ARGUMENTS = 32, MAX_SOURCE = 1 << 22, SHARED_ALIGNMENT = 16, SMALLEST_BOUND = 256 };
+enum { MAX_ARGUMENTS = 32, MAX_SOURCE = 1 << 22, SHARED_ALIGNMENT = 16, SMALL_BLOCK = 256 };
 
 static const char *const labels[MAX_ARGUMENTS] = {
     "argument 1",  "argument 2",  "argument 3",  "argument 4",  "argument 5",  "argument 6",  "argument 7",
@@ -18,7 +18,7 @@ static const char *const labels[MAX_ARGUMENTS] = {
 
 typedef struct {
     const char *source, *name;
-    uint32_t thread_bound; /* a power of two, so that block sizes share kernels */
+    uint32_t exact_threads; /* of a block so large that registers must be counted; else 0, and sizes share a kernel */
     bool is_flat;
     unsigned count;
     lw_node arguments[MAX_ARGUMENTS];
@@ -45,7 +45,10 @@ static void generate(lw_program *program, const void *data) {
         unpackers[k] = lw_emit_unpacker(program, launch->arguments[k], true);
         lw_emit_struct_names(program, launch->arguments[k].shape->type, NULL);
     }
-    lw_emit(program, "\n#define LW_THREAD_BOUND %u\n", launch->thread_bound);
+    if (launch->exact_threads)
+        lw_emit(program, "\n#define LW_BOUND LW_EXACT_THREADS(%u)\n", launch->exact_threads);
+    else
+        lw_emit(program, "\n#define LW_BOUND LW_MAX_THREADS(%d)\n", SMALL_BLOCK);
     lw_emit_file(program, "algorithms/launch/kernel.h");
     lw_begin_user_text(program, "source", launch->source);
     lw_emit_user_text(program);
@@ -66,14 +69,13 @@ static lw_status check_size(const char *what, lw_dim3 *size, lw_dim3 limit) {
 }
 
 static lw_status check_grid(const lw_device *device, lw_grid *grid, job *launch) {
-    LW_TRY(check_size("grid", &grid->grid, device->max_grid));
     LW_TRY(check_size("block", &grid->block, device->max_block));
-    const uint32_t threads = grid->block.x * grid->block.y * grid->block.z;
-    if (threads > device->max_block_threads)
-        return lw_refuse("block: %u threads are past the limit of %u", threads, device->max_block_threads);
+    const uint64_t threads = (uint64_t)grid->block.x * grid->block.y * grid->block.z;
+    const uint32_t limit = device->info.max_block_threads;
+    if (threads > limit) return lw_refuse("block: %" PRIu64 " threads are past the limit of %u", threads, limit);
+    LW_TRY(check_size("grid", &grid->grid, lw_max_grid(device, grid->block)));
     launch->is_flat = threads == grid->block.x;
-    launch->thread_bound = device->backend->is_gpu ? SMALLEST_BOUND : device->max_block_threads;
-    while (launch->thread_bound < threads) launch->thread_bound *= 2;
+    launch->exact_threads = device->info.is_gpu && threads > SMALL_BLOCK ? (uint32_t)threads : 0;
     return LW_OK;
 }
 
@@ -86,9 +88,9 @@ static lw_status add_argument(lw_call *call, job *launch, const lw_term *argumen
     LW_TRY(lw_call_add(call, label, argument, LW_READ | LW_WRITE | LW_SPARSE | LW_UNCHECKED, node));
     if (node->shape->kind != LW_SHAPE_SHARED) return LW_OK;
 
-    const uint32_t limit = call->ctx->device->max_shared_bytes, size = (uint32_t)lw_size_of(node->shape->type);
+    const uint32_t limit = call->ctx->device->info.max_shared_bytes, size = (uint32_t)lw_size_of(node->shape->type);
     const uint32_t offset = (grid->shared_bytes + SHARED_ALIGNMENT - 1) / SHARED_ALIGNMENT * SHARED_ALIGNMENT;
-    if (argument->count > (limit - offset) / size)
+    if (offset > limit || argument->count > (limit - offset) / size)
         return lw_refuse("%s: a block has at most %u bytes of shared memory", label, limit);
     call->words[node->word] = offset;
     grid->shared_bytes = offset + (uint32_t)argument->count * size;
@@ -98,8 +100,8 @@ static lw_status add_argument(lw_call *call, job *launch, const lw_term *argumen
 static lw_status find_kernel(const lw_call *call, const job *launch, size_t source_size, lw_kernel **kernel) {
     const lw_hash source = lw_hash_of(launch->source, source_size, 0);
     enum { FIXED = 6 };
-    uint64_t key[FIXED + MAX_ARGUMENTS] = {(uintptr_t)generate,     source.low,           source.high,
-                                           (uintptr_t)launch->name, launch->thread_bound, launch->is_flat};
+    uint64_t key[FIXED + MAX_ARGUMENTS] = {(uintptr_t)generate,   source.low,     source.high, (uintptr_t)launch->name,
+                                           launch->exact_threads, launch->is_flat};
     for (unsigned k = 0; k < launch->count; k++) key[FIXED + k] = (uintptr_t)launch->arguments[k].shape;
     char entry[LW_MAX_NAME + sizeof "lw_launch_"] = "lw_launch_";
     memcpy(entry + strlen(entry), launch->name, strlen(launch->name) + 1);
@@ -134,5 +136,5 @@ static lw_status run(lw_context *ctx, const char *source, const char *name, lw_g
 
 lw_status lw_launch(lw_context *ctx, const char *source, const char *name, lw_dim3 grid, lw_dim3 block,
                     const lw_value *arguments) {
-    return lw_within(__func__, run(ctx, source, name, (lw_grid){grid, block, 0}, arguments));
+    return lw_within(__func__, run(ctx, source, name, (lw_grid){.grid = grid, .block = block}, arguments));
 }

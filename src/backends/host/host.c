@@ -22,9 +22,9 @@ lw_status lw_host_open(const char *const *compiler_options, uint32_t warp_size, 
         return status;
     }
     /* An H100's limits, so that a launch that works here works there. */
-    host->base = (lw_device){.info.warp_size = warp_size,
-                             .max_block_threads = LW_MAX_FIBERS,
-                             .max_shared_bytes = 227 * 1024,
+    host->base = (lw_device){.info = {LW_EVERY_FEATURE, .warp_size = warp_size, .max_block_threads = LW_MAX_FIBERS,
+                                      .max_shared_bytes = 227 * 1024},
+                             .max_row_threads = UINT64_MAX,
                              .max_block = {LW_MAX_FIBERS, LW_MAX_FIBERS, 64},
                              .max_grid = {INT32_MAX, UINT16_MAX, UINT16_MAX},
                              .compiler = host->compiler.identity,
@@ -58,8 +58,7 @@ lw_status lw_host_wait(lw_device *device) {
 
 lw_status lw_host_allocate(lw_device *device, size_t size, lw_buffer *buffer) {
     const bool is_huge = size >= 2 * (size_t)HUGE_PAGE;
-    if (posix_memalign(buffer, is_huge ? HUGE_PAGE : ALIGNMENT, size))
-        return lw_fail(LW_ERROR_MEMORY, "%s has no room for %zu more bytes", device->info.name, size);
+    if (posix_memalign(buffer, is_huge ? HUGE_PAGE : ALIGNMENT, size)) return lw_no_room(device, size);
     if (is_huge) madvise(*buffer, size, MADV_HUGEPAGE);
     if (lw_host_of(device)->is_simulator) memset(*buffer, LW_POISON, size);
     return LW_OK;

@@ -30,14 +30,11 @@ static lw_status open_device(int variant, lw_device **device) {
     return LW_OK;
 }
 
-static lw_status upload(lw_device *device, lw_buffer to, size_t offset, const void *from, size_t size) {
+static lw_status copy(lw_device *device, lw_copy_job job) {
     (void)device;
-    memmove((char *)to + offset, from, size);
+    char *address = (char *)job.place.buffer + job.place.offset;
+    memmove(job.is_upload ? address : job.host, job.is_upload ? job.host : address, job.size);
     return LW_OK;
-}
-
-static lw_status download(lw_device *device, lw_buffer from, size_t offset, void *to, size_t size) {
-    return upload(device, to, 0, (char *)from + offset, size);
 }
 
 /* Widens `data`, an address, to the block of thread-local variables around it. */
@@ -88,8 +85,7 @@ const lw_backend lw_sim_backend = {
     .name = "sim",
     .variant = list_variant,
     .open = open_device,
-    .upload = upload,
-    .download = download,
+    .copy = copy,
     .launch = launch,
     LW_HOST_BACKEND_FUNCTIONS,
 };

@@ -3,6 +3,21 @@
 #ifndef LW_JIT_KERNEL_DIALECT_H
 #define LW_JIT_KERNEL_DIALECT_H
 
+#include <lanework/platform.h>
+
+#if defined(LW_TARGET_OPENCL) || defined(LW_TARGET_HIP)
+/* The mistakes that the other compilers refuse. Some OpenCL compilers would print a count of any warnings. */
+#pragma clang diagnostic ignored "-Weverything"
+#pragma clang diagnostic error "-Wreturn-type"
+#pragma clang diagnostic error "-Wimplicit-function-declaration"
+#pragma clang diagnostic error "-Wincompatible-pointer-types"
+#pragma clang diagnostic error "-Wint-conversion"
+#pragma clang diagnostic error "-Wpointer-sign"
+#endif
+#if defined(LW_TARGET_OPENCL)
+#pragma OPENCL FP_CONTRACT OFF
+#endif
+
 #include <lanework/device.h>
 
 #include "jit/kernel/standard.h"
@@ -74,8 +89,15 @@
 #define half lw_half_
 #define kernel lw_kernel_
 #define local lw_local_
+#define pipe lw_pipe_
 #define private lw_private_
+#define read_only lw_read_only_
+#define read_write lw_read_write_
+#define write_only lw_write_only_
 #define register
+#if !LW_HAS_F64
+#define double lw_f64
+#endif
 #endif
 
 #endif

@@ -26,22 +26,24 @@ typedef struct {
     (env).has_bad_index = false;                      \
     (env).bad_index = 0
 
-/* LW_ENTRY(threads) { lw_env env; LW_ENTER(env); ... } */
+/* LW_ENTRY(bound) { lw_env env; LW_ENTER(env); ... }, where `bound` is LW_MAX_THREADS(n) or LW_EXACT_THREADS(n). */
 #if defined(LW_TARGET_OPENCL)
 typedef struct {
     lw_u64 bits[LW_WORD_COUNT];
 } lw_bits_;
 #define LW_BUFFER_PARAMETER_(word) LW_GLOBAL char *lw_buffer_##word,
 #define LW_SET_BUFFER_(word) lw_all_->words[word].buffer = lw_buffer_##word;
-#define LW_ENTRY(threads) \
-    LW_KERNEL void LW_ENTRY_NAME(LW_BUFFER_WORDS(LW_BUFFER_PARAMETER_) LW_LOCAL char *lw_shared_, lw_bits_ lw_given_)
+#define LW_EXACT_THREADS(threads) __attribute__((reqd_work_group_size(threads, 1, 1)))
+#define LW_ENTRY(bound)                                                                                  \
+    LW_KERNEL void bound LW_ENTRY_NAME(LW_BUFFER_WORDS(LW_BUFFER_PARAMETER_) LW_LOCAL uint4 *lw_shared_, \
+                                       lw_bits_ lw_given_)
 #define LW_ENTER(env)                                                                \
     lw_arguments *lw_all_ = &(env).arguments;                                        \
     LW_EACH_ITEM_(LW_WORD_COUNT) lw_all_->words[lw_k_].bits = lw_given_.bits[lw_k_]; \
     LW_BUFFER_WORDS(LW_SET_BUFFER_)                                                  \
     LW_START_ENV_(env, lw_shared_)
 #elif defined(LW_TARGET_HOST)
-#define LW_ENTRY(threads) void LW_ENTRY_NAME(const lw_arguments *lw_given_, lw_fiber *lw_self_)
+#define LW_ENTRY(bound) void LW_ENTRY_NAME(const lw_arguments *lw_given_, lw_fiber *lw_self_)
 #define LW_ENTER(env)             \
     lw_running_ = lw_self_;       \
     (env).arguments = *lw_given_; \
@@ -56,7 +58,8 @@ typedef struct {
 /* Lets the scheduler find the shared variables, which lie beside this one. */
 void *lw_thread_locals(void) { return &lw_running_; }
 #else
-#define LW_ENTRY(threads) LW_KERNEL void LW_MAX_THREADS(threads) LW_ENTRY_NAME(const lw_arguments lw_given_)
+#define LW_EXACT_THREADS LW_MAX_THREADS
+#define LW_ENTRY(bound) LW_KERNEL void bound LW_ENTRY_NAME(const lw_arguments lw_given_)
 #define LW_ENTER(env)            \
     (env).arguments = lw_given_; \
     LW_START_ENV_(env, lw_dynamic_shared())

@@ -52,8 +52,10 @@ LW_DEVICE lw_movers lw_make_movers(lw_bool self, lw_u64 lanes) {
 LW_DEVICE lw_bool lw_has_lane(lw_u64 lanes, lw_u32 lane) { return lanes == LW_EVERY_LANE || lanes >> lane & 1; }
 
 LW_DEVICE lw_u32 lw_funnel_shift(lw_u32 low, lw_u32 high, lw_u32 bits) {
-#if defined(LW_TARGET_CUDA)
-    return __funnelshift_r(low, high, bits);
+#if LW_PTX_ARCH >= 320
+    lw_u32 result;
+    LW_PTX_("shf.r.wrap.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(bits));
+    return result;
 #else
     return (lw_u32)(((lw_u64)high << 32 | low) >> bits);
 #endif
@@ -93,12 +95,12 @@ LW_DEVICE void lw_transpose_pieces(lw_u32 *to, const lw_u32 *from, lw_run run, l
 
 /* Asking for the whole line makes a later store to a part of it cheaper. */
 LW_DEVICE void lw_load_for_update(lw_u32 *words, const LW_GLOBAL char *from, lw_u32 size) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 750
+#if LW_PTX_ARCH >= 750
     if (size == 16) {
-        asm("ld.global.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
-            : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
-            : "l"(from)
-            : "memory");
+        LW_PTX_("ld.global.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
+                : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+                : "l"(from)
+                : "memory");
         return;
     }
 #endif

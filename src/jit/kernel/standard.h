@@ -11,6 +11,13 @@
 #include <stdint.h>
 int printf(const char *format, ...);
 #else
+#if defined(LW_TARGET_HIP)
+/* hiprtc has these as long long, which would not be the type of an array's items. */
+#define int64_t lw_int64_
+#define uint64_t lw_uint64_
+#define intptr_t lw_intptr_
+#define uintptr_t lw_uintptr_
+#endif
 typedef lw_i8 int8_t;
 typedef lw_i16 int16_t;
 typedef lw_i32 int32_t;
@@ -79,17 +86,24 @@ typedef lw_u64 uintptr_t;
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
 #elif defined(LW_TARGET_OPENCL)
-/* Its own cannot initialise a static. */
+/* Its own cannot always initialise a static. */
 #undef NAN
+#undef INFINITY
+#undef HUGE_VALF
+#undef HUGE_VAL
 #define NAN __builtin_nanf("")
+#define INFINITY __builtin_inff()
+#define HUGE_VALF INFINITY
+#define HUGE_VAL ((lw_f64)INFINITY)
 #endif
 
+/* The casts are for a device without fp64, to refuse. */
 #if !defined(M_PI)
-#define M_E 2.7182818284590452354
-#define M_LN2 0.69314718055994530942
-#define M_LN10 2.30258509299404568402
-#define M_PI 3.14159265358979323846
-#define M_SQRT2 1.41421356237309504880
+#define M_E ((lw_f64)2.7182818284590452354)
+#define M_LN2 ((lw_f64)0.69314718055994530942)
+#define M_LN10 ((lw_f64)2.30258509299404568402)
+#define M_PI ((lw_f64)3.14159265358979323846)
+#define M_SQRT2 ((lw_f64)1.41421356237309504880)
 #endif
 
 #endif

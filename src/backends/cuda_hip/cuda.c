@@ -1,0 +1,80 @@
+/* NVIDIA's table: the driver API and NVRTC. */
+#include "backends/cuda_hip/device.h"
+
+#include <stdio.h>
+
+enum { OLDEST_MAJOR = 12, LW_CUDA_CONSTANTS(LW_OWN_CONSTANT) };
+
+#define SYMBOL(member, cuda, hip, parameters) #cuda,
+#define VALUE(member, cuda, cuda_value, hip, hip_value) .member = (cuda_value),
+static const lw_gpu_constants constants = {LW_GPU_CONSTANTS(VALUE)};
+static struct { LW_CUDA_FUNCTIONS(LW_OWN_MEMBER) } own;
+static lw_vendor nvidia;
+
+lw_status lw_open_nvrtc(lw_rtc *rtc, int driver_major, const char *target) {
+    static const char *const names[] = {LW_RTC_FUNCTIONS(SYMBOL) NULL};
+    const lw_toolkit toolkit = {"CUDA_HOME", "/usr/local/cuda", "lib64"};
+    *rtc = (lw_rtc){.name = "NVRTC", .constants = &constants};
+    if (driver_major < OLDEST_MAJOR) return lw_fail(LW_ERROR_UNAVAILABLE, "install %s", nvidia.advice);
+    if (!lw_load_rtc(rtc, lw_open_library("libnvrtc", driver_major, OLDEST_MAJOR, &toolkit), names))
+        return lw_fail(LW_ERROR_UNAVAILABLE,
+                       "libnvrtc.so.%d was not found; install NVRTC (the CUDA toolkit, or the package cuda-nvrtc), and "
+                       "set CUDA_HOME or LD_LIBRARY_PATH if it is not in /usr/local/cuda",
+                       driver_major);
+    const int version = 100 * rtc->major + rtc->minor;
+    const char *const options[] = {
+        /* C++20 has designated initialisers, and a plain helper in the user's source is for the device. */
+        "--std=c++20", "--device-as-default-execution-space",
+        /* Fusing could differ between a kernel's paths for aligned and other items, and so change bits. */
+        "--fmad=false",
+        /* A missing return, or a missing value after one. */
+        "--diag-error=940,117",
+        /* A helper or variable that is not used, a comparison that is always true for a type, narrowing in braces. */
+        "--diag-suppress=177,186,550,2361",
+        /* These two only save time. NVRTC's own cache would hold a second copy of every kernel. */
+        version >= 1204 ? "--minimal" : NULL, version >= 1209 ? "--no-cache" : NULL, NULL};
+    lw_set_rtc_options(rtc, "-arch=", target, options);
+    return LW_OK;
+}
+
+static lw_status open_compiler(lw_rtc *rtc, int device, uint32_t warp_size) {
+    (void)warp_size;
+    int driver, major, minor;
+    LW_TRY(CALL(&nvidia, version, &driver));
+    LW_TRY(CALL(&nvidia, device_attribute, &major, LW_CUDA_MAJOR, device));
+    LW_TRY(CALL(&nvidia, device_attribute, &minor, LW_CUDA_MINOR, device));
+    char target[32];
+    snprintf(target, sizeof target, "sm_%d%d", major, minor);
+    return lw_open_nvrtc(rtc, driver / 1000, target);
+}
+
+static void start(void) {
+    static const char *const names[] = {LW_GPU_FUNCTIONS(SYMBOL) NULL};
+    static const char *const own_names[] = {LW_CUDA_FUNCTIONS(LW_OWN_SYMBOL) NULL};
+    lw_start_vendor(&nvidia, "libcuda.so.1", lw_open_library("libcuda", 1, 1, NULL), names, own_names, &own);
+}
+
+static const char *error_text(lw_gpu_result result) {
+    const char *text = NULL;
+    return own.error_text(result, &text) == 0 && text ? text : "unknown error";
+}
+
+static lw_gpu_result allow_shared(lw_gpu_function function, uint32_t bytes) {
+    return own.set_function_attribute(function, LW_CUDA_DYNAMIC_SHARED, (int)bytes);
+}
+
+static lw_vendor nvidia = {.state.name = "CUDA",
+                           .advice = "NVIDIA's driver for CUDA 12 or later",
+                           .constants = &constants,
+                           .max_row_threads = UINT64_MAX,
+                           .once = PTHREAD_ONCE_INIT,
+                           .start = start,
+                           .error_text = error_text,
+                           .open_compiler = open_compiler,
+                           .allow_shared = allow_shared};
+
+static bool list_variant(unsigned n, int *variant) { return lw_list_gpu(&nvidia, n, variant); }
+static lw_status open_device(int variant, lw_device **device) { return lw_open_gpu(&nvidia, variant, device); }
+
+const lw_backend lw_cuda_backend = {
+    .name = "cuda", .variant = list_variant, .open = open_device, LW_GPU_BACKEND_FUNCTIONS};

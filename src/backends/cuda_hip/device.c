@@ -1,0 +1,96 @@
+/* Opening and closing a GPU: a stream in its primary context, which is current only during a call. */
+#include "backends/cuda_hip/device.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static lw_status count_gpus(lw_vendor *vendor, int *count) {
+    pthread_once(&vendor->once, vendor->start);
+    LW_TRY(lw_check_driver(&vendor->state));
+    return CALL(vendor, device_count, count);
+}
+
+bool lw_list_gpu(lw_vendor *vendor, unsigned n, int *variant) {
+    int count;
+    return lw_nth_of(count_gpus(vendor, &count) == LW_OK ? (unsigned)count : 0, n, variant);
+}
+
+void lw_gpu_close(lw_device *device) {
+    gpu_device *gpu = gpu_of(device);
+    if (device->stream) {
+        RESULT_IN(device, wait_for_stream, device->stream);
+        RESULT_IN(device, destroy_stream, device->stream);
+    }
+    lw_gpu_free_bounce_buffers(device);
+    if (device->fault) RESULT_IN(device, release_pinned, device->fault);
+    if (gpu->context && !lw_has_forked(&gpu->vendor->state)) gpu->vendor->call.release_context(gpu->handle);
+    free(device);
+}
+
+static lw_status describe(gpu_device *gpu) {
+    lw_device *device = &gpu->base;
+    const lw_vendor *vendor = gpu->vendor;
+    const lw_gpu_constants *constants = vendor->constants;
+    device->info = (lw_device_info){LW_EVERY_FEATURE, .is_gpu = true};
+    device->max_row_threads = vendor->max_row_threads;
+    const struct {
+        lw_device_attribute attribute;
+        uint32_t *value;
+    } queries[] = {{constants->max_threads, &device->info.max_block_threads},
+                   {constants->max_shared, &device->info.max_shared_bytes},
+                   {constants->max_block_x, &device->max_block.x},
+                   {constants->max_block_y, &device->max_block.y},
+                   {constants->max_block_z, &device->max_block.z},
+                   {constants->max_grid_x, &device->max_grid.x},
+                   {constants->max_grid_y, &device->max_grid.y},
+                   {constants->max_grid_z, &device->max_grid.z},
+                   {constants->warp_size, &device->info.warp_size},
+                   {constants->multiprocessors, &device->multiprocessors}};
+    for (size_t k = 0; k < sizeof queries / sizeof *queries; k++)
+        LW_TRY(CALL(vendor, device_attribute, (int *)queries[k].value, queries[k].attribute, gpu->handle));
+
+    char name[128];
+    size_t memory;
+    LW_TRY(CALL(vendor, device_name, name, sizeof name, gpu->handle));
+    LW_TRY(CALL(vendor, device_memory, &memory, gpu->handle));
+    LW_TRY(vendor->open_compiler(&gpu->rtc, gpu->handle, device->info.warp_size));
+    device->compiler = gpu->rtc.identity;
+    snprintf(device->info.description, sizeof device->info.description, "%s, %zu MiB, %s, %s %d.%d", name, memory >> 20,
+             gpu->rtc.target, gpu->rtc.name, gpu->rtc.major, gpu->rtc.minor);
+    return LW_OK;
+}
+
+static lw_status start(gpu_device *gpu, int ordinal) {
+    lw_device *device = &gpu->base;
+    device->memory_space = (uintptr_t)ordinal;
+    LW_TRY(CALL(gpu->vendor, device, &gpu->handle, ordinal));
+    LW_TRY(describe(gpu));
+    LW_TRY(CALL(gpu->vendor, retain_context, &gpu->context, gpu->handle));
+    /* The stream keeps order with the default stream, where the caller's own work most likely is. */
+    LW_TRY(CALL_IN(device, create_stream, &device->stream, 0));
+    /* Kernels write a fault straight to the host, so that waiting needs no copy. */
+    LW_TRY(CALL_IN(device, allocate_pinned, &device->fault_buffer, sizeof(lw_fault),
+                   (unsigned)gpu->vendor->constants->mapped));
+    device->fault = device->fault_buffer;
+    device->fault->call = NULL;
+    return LW_OK;
+}
+
+lw_status lw_open_gpu(lw_vendor *vendor, int variant, lw_device **device) {
+    /* NVIDIA's driver numbers the fastest GPU 0, and HIP's default is 0 too. */
+    const int ordinal = variant < 0 ? 0 : variant;
+    int count;
+    LW_TRY(count_gpus(vendor, &count));
+    if (ordinal >= count) return lw_fail(LW_ERROR_UNAVAILABLE, "there is no such GPU among the driver's %d", count);
+    gpu_device *gpu = calloc(1, sizeof *gpu);
+    if (!gpu) return lw_out_of_memory();
+    gpu->vendor = vendor;
+    const lw_status status = start(gpu, ordinal);
+    if (status == LW_OK)
+        *device = &gpu->base;
+    else
+        lw_gpu_close(&gpu->base);
+    return status;
+}
+
+lw_status lw_gpu_wait(lw_device *device) { return CALL_IN(device, wait_for_stream, device->stream); }

@@ -1,0 +1,69 @@
+/* AMD's table: HIP and hiprtc. */
+#include "backends/cuda_hip/device.h"
+
+enum { NEWEST_MAJOR = 7, OLDEST_MAJOR = 6, LW_HIP_CONSTANTS(LW_OWN_CONSTANT) };
+
+typedef struct {
+    _Alignas(uint64_t) char bytes[LW_HIP_PROPERTIES_SIZE];
+} lw_hip_properties;
+
+#define SYMBOL(member, cuda, hip, parameters) #hip,
+#define VALUE(member, cuda, cuda_value, hip, hip_value) .member = (hip_value),
+static const lw_gpu_constants constants = {LW_GPU_CONSTANTS(VALUE)};
+static const lw_toolkit toolkit = {"ROCM_PATH", "/opt/rocm", "lib"};
+static struct { LW_HIP_FUNCTIONS(LW_OWN_MEMBER) } own;
+static lw_vendor amd;
+
+lw_status lw_open_hiprtc(lw_rtc *rtc, const char *target, uint32_t warp_size) {
+    static const char *const names[] = {LW_RTC_FUNCTIONS(SYMBOL) NULL};
+    const char *const options[] = {warp_size == 64 ? "-mwavefrontsize64" : "-mno-wavefrontsize64",
+                                   warp_size == 64 ? "-DLW_WARP_SIZE=64" : "-DLW_WARP_SIZE=32",
+                                   "-O3",
+                                   "-std=c++20",
+                                   "-ffp-contract=off",
+                                   NULL};
+    *rtc = (lw_rtc){.name = "hiprtc", .constants = &constants};
+    if (!lw_load_rtc(rtc, lw_open_library("libhiprtc", NEWEST_MAJOR, OLDEST_MAJOR, &toolkit), names))
+        return lw_fail(LW_ERROR_UNAVAILABLE, "libhiprtc.so was not found; install %s", amd.advice);
+    lw_set_rtc_options(rtc, "--offload-arch=", target, options);
+    return LW_OK;
+}
+
+static lw_status open_compiler(lw_rtc *rtc, int device, uint32_t warp_size) {
+    int version;
+    lw_hip_properties properties;
+    LW_TRY(CALL(&amd, version, &version));
+    LW_TRY(lw_vendor_status(&amd, own.properties(&properties, device), "properties"));
+    LW_TRY(lw_open_hiprtc(rtc, properties.bytes + LW_HIP_TARGET_OFFSET, warp_size));
+    /* hiprtc's own version stays the same from one release to the next. */
+    rtc->identity = lw_hash_of(&version, sizeof version, rtc->identity.low);
+    rtc->major = version / 10000000;
+    rtc->minor = version / 100000 % 100;
+    return LW_OK;
+}
+
+static void start(void) {
+    static const char *const names[] = {LW_GPU_FUNCTIONS(SYMBOL) NULL};
+    static const char *const own_names[] = {LW_HIP_FUNCTIONS(LW_OWN_SYMBOL) NULL};
+    void *library = lw_open_library("libamdhip64", NEWEST_MAJOR, OLDEST_MAJOR, &toolkit);
+    lw_start_vendor(&amd, "libamdhip64.so", library, names, own_names, &own);
+}
+
+static const char *error_text(lw_gpu_result result) { return own.error_text(result); }
+static lw_gpu_result forget_error(void) { return own.take_error(); }
+
+static lw_vendor amd = {.state.name = "HIP",
+                        .advice = "ROCm 6 or 7, and set ROCM_PATH or LD_LIBRARY_PATH if it is not in /opt/rocm",
+                        .constants = &constants,
+                        .max_row_threads = UINT32_MAX,
+                        .once = PTHREAD_ONCE_INIT,
+                        .start = start,
+                        .error_text = error_text,
+                        .open_compiler = open_compiler,
+                        .forget_error = forget_error};
+
+static bool list_variant(unsigned n, int *variant) { return lw_list_gpu(&amd, n, variant); }
+static lw_status open_device(int variant, lw_device **device) { return lw_open_gpu(&amd, variant, device); }
+
+const lw_backend lw_hip_backend = {
+    .name = "hip", .variant = list_variant, .open = open_device, LW_GPU_BACKEND_FUNCTIONS};

@@ -1,0 +1,68 @@
+/* The hip back end's host code and the real hiprtc, over mock_hip.c. No kernel runs. */
+#include "mock_hip.h"
+#include "support.h"
+
+/* LLVM's numbers for these targets. */
+enum { GFX90A = 0x3F, GFX1100 = 0x41 };
+
+static const lw_dim3 one;
+
+static lw_status launch_needing(lw_context *on, int warp_size) {
+    char source[128];
+    snprintf(source, sizeof source, "LW_KERNEL void k(void) { _Static_assert(LW_WARP_SIZE == %d, \"\"); }", warp_size);
+    return lw_launch(on, source, "k", one, one, NULL);
+}
+
+TEST(each_gpu_gets_code_for_its_own_target_and_warps) {
+    const int before = mock.live_objects;
+    lw_context *second;
+    OK(lw_open("hip:1", &second));
+    assert_true(warp_size() == 64 && lw_device_of(second)->warp_size == 32);
+    assert_string_equal(device()->description, "Mock 0, 16384 MiB, gfx90a:sramecc+:xnack-, hiprtc 6.3");
+    OK(launch_needing(second, 32));
+    assert_int_equal(mock.machine, GFX1100);
+    FAILS(launch_needing(ctx, 32), LW_ERROR_COMPILE, "source, line 1");
+    OK(lw_close(second));
+    assert_int_equal(mock.live_objects, before);
+    OK(launch_needing(ctx, 64));
+    assert_int_equal(mock.machine, GFX90A);
+}
+
+TEST(the_callers_device_and_last_error_are_left_alone) {
+    static uint32_t given[5 << 20], got[LENGTH(given)];
+    for (uint32_t k = 0; k < LENGTH(given); k++) given[k] = k;
+    lw_array array;
+    mock.current_device = 1;
+    OK(lw_alloc(ctx, LW_U32, LENGTH(given), &array));
+    OK(lw_copy(ctx, ALL(given), array));
+    OK(lw_copy(ctx, array, ALL(got)));
+    assert_memory_equal(got, given, sizeof got);
+    OK(lw_fill(ctx, array, LW_VALUE(1)));
+    OK(lw_free(ctx, array));
+    assert_true(mock.current_device == 1 && mock.misplaced_calls == 0 && mock.last_error == 0);
+}
+
+TEST(no_launch_has_two_to_the_32_threads_in_a_row) {
+    mock.launches = 0;
+    OK(lw_for_each(ctx, (uint64_t)1 << 34, LW_FN("0")));
+    assert_true(mock.launches > 1 && mock.most_row_threads <= UINT32_MAX);
+    REFUSED(lw_launch(ctx, "", "k", (lw_dim3){.x = 1 << 22}, (lw_dim3){.x = 1024}, NULL), "past the limit of 4194303");
+}
+
+TEST(shared_memory_counts_the_kernels_variables) {
+    const char *source = "LW_KERNEL void k(LW_LOCAL lw_u8 *p) {}";
+    OK(lw_launch(ctx, source, "k", one, one, LW_ARGS(lw_shared(LW_U8, 64536))));
+    REFUSED(lw_launch(ctx, source, "k", one, one, LW_ARGS(lw_shared(LW_U8, 64537))), "at most 65536 bytes");
+}
+
+TEST(mistakes_are_reported_against_the_text) {
+    const char *const mistakes[] = {"x > treshold", "{ if (x) return 1; }", "max(x, typo)", "{ x = 1;\n return y; }"};
+    int data[] = {1};
+    for (size_t k = 0; k < LENGTH(mistakes); k++)
+        FAILS(lw_replace_if(ctx, ALL(data), LW_FN(mistakes[k]), LW_VALUE(0)), LW_ERROR_COMPILE,
+              k < 3 ? "predicate, line 1" : "predicate, line 2");
+}
+
+SUITE(T(each_gpu_gets_code_for_its_own_target_and_warps), T(the_callers_device_and_last_error_are_left_alone),
+      T(no_launch_has_two_to_the_32_threads_in_a_row), T(shared_memory_counts_the_kernels_variables),
+      T(mistakes_are_reported_against_the_text))
