@@ -27,6 +27,7 @@ add_benchmark(gpu ${gpu_sources})
 add_benchmark(cpu ${cpu_sources})
 add_benchmark(device device.cu)
 add_benchmark(latency latency.cu)
+add_benchmark(backends backends.cpp)
 
 set(LANEWORK_PEER_CPU native CACHE STRING "The -march of the CPU peers, which should be the machine that runs them")
 target_compile_definitions(bench_cpu PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)
