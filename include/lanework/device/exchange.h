@@ -74,16 +74,20 @@ LW_DEVICE lw_bool lw_is_rank_(lw_tile_ tile, lw_u64 rank, lw_u32 rank_size) {
     LW_UNROLL                \
     for (lw_u32 lw_k_ = 0; lw_k_ < (count); lw_k_++)
 
+#if !defined(LW_MOVE_)
+#define LW_MOVE_(to, from) ((to) = (from))
+#endif
+
 /* Every exchange. `is_sent`, `to` and `from` are expressions of the tile lw_shape_ and the item lw_k_. */
 #define LW_EXCHANGE_(in, out, storage, by_rank, is_sent, to, sync, from) \
     do {                                                                 \
         const lw_tile_ lw_shape_ = LW_TILE_(storage, by_rank);           \
         LW_EACH_ITEM_(sizeof((storage)->item_count)) {                   \
-            if (is_sent) (storage)->slots[to] = (in)[lw_k_];             \
+            if (is_sent) LW_MOVE_((storage)->slots[to], (in)[lw_k_]);    \
         }                                                                \
         sync();                                                          \
         LW_EACH_ITEM_(sizeof((storage)->item_count)) {                   \
-            (out)[lw_k_] = (storage)->slots[from];                       \
+            LW_MOVE_((out)[lw_k_], (storage)->slots[from]);              \
         }                                                                \
     } while (0)
 

@@ -29,13 +29,16 @@ LW_DEVICE lw_bool lw_is_valid_(lw_u32 number, lw_i64 valid) {
 #define LW_EACH_WARP_STRIPED_(items, valid, move) \
     LW_EACH_VALID_(items, valid, lw_warp() * LW_WARP_SIZE * LW_EXTENT(items) + lw_lane(), lw_warp_lanes(), move)
 
-#define lw_load_blocked(tile, items, valid) LW_EACH_BLOCKED_(items, valid, (items)[lw_k_] = (tile)[lw_n_])
-#define lw_store_blocked(items, tile, valid) LW_EACH_BLOCKED_(items, valid, (tile)[lw_n_] = (items)[lw_k_])
-#define lw_load_striped(tile, items, valid) LW_EACH_STRIPED_(items, valid, lw_threads(), (items)[lw_k_] = (tile)[lw_n_])
+#define lw_load_blocked(tile, items, valid) LW_EACH_BLOCKED_(items, valid, LW_MOVE_((items)[lw_k_], (tile)[lw_n_]))
+#define lw_store_blocked(items, tile, valid) LW_EACH_BLOCKED_(items, valid, LW_MOVE_((tile)[lw_n_], (items)[lw_k_]))
+#define lw_load_striped(tile, items, valid) \
+    LW_EACH_STRIPED_(items, valid, lw_threads(), LW_MOVE_((items)[lw_k_], (tile)[lw_n_]))
 #define lw_store_striped(items, tile, valid) \
-    LW_EACH_STRIPED_(items, valid, lw_threads(), (tile)[lw_n_] = (items)[lw_k_])
-#define lw_load_warp_striped(tile, items, valid) LW_EACH_WARP_STRIPED_(items, valid, (items)[lw_k_] = (tile)[lw_n_])
-#define lw_store_warp_striped(items, tile, valid) LW_EACH_WARP_STRIPED_(items, valid, (tile)[lw_n_] = (items)[lw_k_])
+    LW_EACH_STRIPED_(items, valid, lw_threads(), LW_MOVE_((tile)[lw_n_], (items)[lw_k_]))
+#define lw_load_warp_striped(tile, items, valid) \
+    LW_EACH_WARP_STRIPED_(items, valid, LW_MOVE_((items)[lw_k_], (tile)[lw_n_]))
+#define lw_store_warp_striped(items, tile, valid) \
+    LW_EACH_WARP_STRIPED_(items, valid, LW_MOVE_((tile)[lw_n_], (items)[lw_k_]))
 
 /* Blocked items, with striped accesses to memory and an exchange between. */
 #define LW_TRANSPOSED_(items, valid, storage, first_half, second_half)                                             \
@@ -48,15 +51,16 @@ LW_DEVICE lw_bool lw_is_valid_(lw_u32 number, lw_i64 valid) {
         second_half;                                                                                               \
     } while (0)
 
-#define lw_load_transposed(tile, items, valid, storage)                                                       \
-    LW_TRANSPOSED_(                                                                                           \
-        items, valid, storage,                                                                                \
-        LW_EACH_STRIPED_(items, lw_count_, lw_shape_.threads, (storage)->slots[LW_STRIPED_] = (tile)[lw_n_]), \
-        LW_EACH_BLOCKED_(items, lw_count_, (items)[lw_k_] = (storage)->slots[LW_BLOCKED_]))
-#define lw_store_transposed(items, tile, valid, storage)                                                           \
-    LW_TRANSPOSED_(                                                                                                \
-        items, valid, storage, LW_EACH_BLOCKED_(items, lw_count_, (storage)->slots[LW_BLOCKED_] = (items)[lw_k_]), \
-        LW_EACH_STRIPED_(items, lw_count_, lw_shape_.threads, (tile)[lw_n_] = (storage)->slots[LW_STRIPED_]))
+#define lw_load_transposed(tile, items, valid, storage)                                                                \
+    LW_TRANSPOSED_(                                                                                                    \
+        items, valid, storage,                                                                                         \
+        LW_EACH_STRIPED_(items, lw_count_, lw_shape_.threads, LW_MOVE_((storage)->slots[LW_STRIPED_], (tile)[lw_n_])), \
+        LW_EACH_BLOCKED_(items, lw_count_, LW_MOVE_((items)[lw_k_], (storage)->slots[LW_BLOCKED_])))
+#define lw_store_transposed(items, tile, valid, storage)                                             \
+    LW_TRANSPOSED_(                                                                                  \
+        items, valid, storage,                                                                       \
+        LW_EACH_BLOCKED_(items, lw_count_, LW_MOVE_((storage)->slots[LW_BLOCKED_], (items)[lw_k_])), \
+        LW_EACH_STRIPED_(items, lw_count_, lw_shape_.threads, LW_MOVE_((tile)[lw_n_], (storage)->slots[LW_STRIPED_])))
 
 /* Blocked items, up to 16 bytes at a time where the thread's run is whole and the tile aligned, else singly. */
 #define LW_VECTORIZED_(items, tile, valid, in_pieces, singly)                                                  \
@@ -74,11 +78,11 @@ LW_DEVICE lw_bool lw_is_valid_(lw_u32 number, lw_i64 valid) {
 #define lw_load_vectorized(tile, items, valid)                                                                       \
     LW_VECTORIZED_(items, tile, valid,                                                                               \
                    lw_load_pieces(lw_run_, (const LW_GLOBAL char *)((tile) + lw_start_), sizeof lw_run_, lw_piece_); \
-                   LW_EACH_ITEM_(LW_EXTENT(items))(items)[lw_k_] = lw_run_[lw_k_],                                   \
+                   LW_EACH_ITEM_(LW_EXTENT(items)) LW_MOVE_((items)[lw_k_], lw_run_[lw_k_]),                         \
                    lw_load_blocked(tile, items, lw_count_))
-#define lw_store_vectorized(items, tile, valid)                                                                 \
-    LW_VECTORIZED_(items, tile, valid, LW_EACH_ITEM_(LW_EXTENT(items)) lw_run_[lw_k_] = (items)[lw_k_];         \
-                   lw_store_pieces((LW_GLOBAL char *)((tile) + lw_start_), lw_run_, sizeof lw_run_, lw_piece_), \
+#define lw_store_vectorized(items, tile, valid)                                                                  \
+    LW_VECTORIZED_(items, tile, valid, LW_EACH_ITEM_(LW_EXTENT(items)) LW_MOVE_(lw_run_[lw_k_], (items)[lw_k_]); \
+                   lw_store_pieces((LW_GLOBAL char *)((tile) + lw_start_), lw_run_, sizeof lw_run_, lw_piece_),  \
                    lw_store_blocked(items, tile, lw_count_))
 
 #endif

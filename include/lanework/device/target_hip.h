@@ -31,4 +31,24 @@ LW_DEVICE void *lw_dynamic_shared(void) {
     return lw_dynamic_shared_;
 }
 
+/* An array of structs that are only ever copied whole would stay in scratch memory. Copied in units, it is registers.
+ */
+template <class Unit, class T> LW_DEVICE void lw_move_units_(T &to, const T &from) {
+    typedef Unit LW_MAY_ALIAS unit;
+    LW_UNROLL
+    for (lw_u32 k = 0; k < sizeof(T) / sizeof(unit); k++) ((unit *)&to)[k] = ((const unit *)&from)[k];
+}
+template <class To, class From> LW_DEVICE void lw_move_(To &to, const From &from) { to = from; }
+template <class T> LW_DEVICE void lw_move_(T &to, const T &from) {
+    if (!__is_class(T) || !__is_trivially_copyable(T))
+        to = from;
+    else if (alignof(T) >= 4)
+        lw_move_units_<lw_u32>(to, from);
+    else if (alignof(T) == 2)
+        lw_move_units_<lw_u16>(to, from);
+    else
+        lw_move_units_<lw_u8>(to, from);
+}
+#define LW_MOVE_ lw_move_
+
 #endif
