@@ -102,7 +102,6 @@ hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int
     switch (attribute) {
     case hipDeviceAttributeWarpSize: return GIVE(value, gpus[device].warp_size);
     case hipDeviceAttributeMaxSharedMemoryPerBlock: return GIVE(value, 65536);
-    case hipDeviceAttributeMaxGridDimX: return GIVE(value, INT32_MAX);
     default: return GIVE(value, 1024);
     }
 }

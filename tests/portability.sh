@@ -10,7 +10,7 @@ mkdir -p "$out"
 expect() { grep -q "$1" "$2" || { echo "$2 lacks $1" && exit 1; }; }
 forbid() { ! grep -E "$1" "$2" || { echo "$2 uses local memory" && exit 1; }; }
 each() { xargs -P "$(nproc)" -n 8 "$@" <"$out/list"; }
-opencl() { clang-19 -x cl -Xclang -finclude-default-header -Iinclude -Wall -Werror -O2 "$@"; }
+opencl() { clang-19 -x cl -cl-no-stdinc -Xclang -finclude-default-header -Iinclude -Wall -Werror -O2 "$@"; }
 
 ls "$build"/kernels/sim/*.c >"$out/list"
 for target in sm_90 gfx90a gfx942 gfx1100; do each "$build/tests/compile_rtc" $target; done
@@ -34,7 +34,7 @@ for source in tests/kernels/*.h examples/heat_kernel.h; do
     name=$out/$(basename "$source" .h)
     opencl -cl-std=CL1.2 -target spir64 -DLW_WARP_SIZE=16 -S -emit-llvm "$source" -o "$name.ll"
     opencl -cl-std=CL2.0 -target amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -S "$source" -o "$name.amd.s"
-    opencl -cl-std=CL1.2 -target nvptx64-nvidia-nvcl -march=sm_70 -S "$source" -o "$name.nvidia.ptx"
+    opencl -cl-std=CL1.2 -target nvptx64-nvidia-nvcl -march=sm_70 -Xclang -cl-ext=+all -S "$source" -o "$name.nvidia.ptx"
     nvcc -x cu -arch=sm_90 -Iinclude -Werror all-warnings -ptx "$source" -o "$name.ptx"
     forbid '\.local' "$name.ptx"
     clang-19 -x hip --offload-arch=gfx90a --cuda-device-only -nogpuinc -nogpulib -Iinclude -Wall -Werror -O3 -S "$source" -o "$name.hip.s"

@@ -74,6 +74,25 @@ TEST(arguments_convert_as_in_a_call) {
     HOLDS(out, float, 13, 15);
 }
 
+TEST(plain_c_works_on_every_compiler) {
+    const char *source = "static const int weights[] = {2, 3, 5};\n"
+                         "static int weigh(int k) { return weights[k]; }\n"
+                         "LW_KERNEL void normalize(LW_GLOBAL int64_t *out, size_t n, ptrdiff_t step) {\n"
+                         "    const int local = lw_thread();\n"
+                         "    if (local < n) out[local] = step * weigh(local);\n"
+                         "}";
+    int64_t out[3] = {0};
+    OK(lw_launch(ctx, source, "normalize", one, (lw_dim3){.x = 3}, LW_ARGS(ALL(out), 2, -10)));
+    HOLDS(out, int64_t, -20, -30, 0);
+}
+
+TEST(the_largest_block_runs) {
+    static uint32_t out[1024 * 16];
+    const uint32_t threads = device()->max_block_threads;
+    OK(launch("numbers", one, (lw_dim3){threads / 8, 4, 2}, LW_ARGS(ALL(out))));
+    HOLDS(out + (size_t)16 * (threads - 1), uint32_t, threads / 8 - 1, 3, 1);
+}
+
 TEST(aliased_host_arguments_stay_aliased) {
     const char *source = "LW_KERNEL void chain(LW_GLOBAL int *p, LW_GLOBAL int *q) { p[1] = 5; q[1] = q[0] + 1; }";
     int data[] = {1, 2, 3};
@@ -127,5 +146,6 @@ TEST(the_simulator_exposes_races_and_deadlocks) {
 }
 
 SUITE(T(threads_and_blocks_count_x_fastest), T(dynamic_shared_memory_may_be_large), T(atomics_lose_nothing),
-      T(a_thread_may_wait_for_another), T(arguments_convert_as_in_a_call), T(aliased_host_arguments_stay_aliased),
-      T(mistakes_are_named), T(fibers_report_divergence), T(the_simulator_exposes_races_and_deadlocks))
+      T(a_thread_may_wait_for_another), T(arguments_convert_as_in_a_call), T(plain_c_works_on_every_compiler),
+      T(the_largest_block_runs), T(aliased_host_arguments_stay_aliased), T(mistakes_are_named),
+      T(fibers_report_divergence), T(the_simulator_exposes_races_and_deadlocks))

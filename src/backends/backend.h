@@ -50,7 +50,7 @@ typedef struct {
     bool uses_host_memory;    /* in place, with no staging */
     bool has_wide_long_long;  /* of 128 bits, in its compiler */
     uint32_t multiprocessors; /* of a GPU */
-    lw_dim3 max_block, max_grid;
+    lw_dim3 max_block;
     uint64_t max_row_threads; /* in one row of a grid's blocks, along x */
     lw_hash compiler;         /* of all that shapes a binary besides its source */
     lw_fault *fault;          /* as the host sees it */
@@ -64,10 +64,10 @@ typedef struct {
     bool ignores_warps; /* the kernel has no shuffle, vote or warp barrier */
 } lw_grid;
 
-/* The most blocks of this shape that one launch can have. */
+/* The most blocks of this shape that one launch can have. These are CUDA's limits, which every device reaches. */
 static inline lw_dim3 lw_max_grid(const lw_device *device, lw_dim3 block) {
     const uint64_t x = device->max_row_threads / ((uint64_t)block.x * block.y * block.z);
-    return (lw_dim3){x < device->max_grid.x ? (uint32_t)x : device->max_grid.x, device->max_grid.y, device->max_grid.z};
+    return (lw_dim3){x < INT32_MAX ? (uint32_t)x : INT32_MAX, UINT16_MAX, UINT16_MAX};
 }
 
 /* A kernel's arguments: see jit/kernel/entry.h. */

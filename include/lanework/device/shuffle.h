@@ -45,12 +45,29 @@ LW_NEEDS_SHUFFLES_ LW_DEVICE void lw_shuffle_words_(lw_u32 *words, const lw_u32 
     }
 }
 
+#if defined(LW_TARGET_OPENCL) && LW_PTX_ARCH
+/* NVIDIA's OpenCL compiler would put a vector of 64-bit numbers in local memory, to fill it word by word. */
+LW_DEVICE void lw_from_words_(void *to, const lw_u32 *words, lw_u32 size) {
+    if (size % 16) {
+        lw_copy_bytes(to, words, size);
+        return;
+    }
+    LW_UNROLL
+    for (lw_u32 k = 0; k < size / 8; k++) {
+        const lw_u64 pair = upsample(words[2 * k + 1], words[2 * k]);
+        lw_copy_bytes((char *)to + 8 * k, &pair, 8);
+    }
+}
+#else
+#define lw_from_words_ lw_copy_bytes
+#endif
+
 #define LW_SHUFFLE_IN_PLACE_(variable, neighbour, mode, operand, width)                           \
     lw_u32 lw_words_[2][(sizeof(variable) + 3) / 4] = {{0}};                                      \
     lw_copy_bytes(lw_words_[0], &(variable), sizeof(variable));                                   \
     lw_copy_bytes(lw_words_[1], &(neighbour), sizeof(variable));                                  \
     lw_shuffle_words_(lw_words_[0], lw_words_[1], sizeof lw_words_[0] / 4, mode, operand, width); \
-    lw_copy_bytes(&(variable), lw_words_[0], sizeof(variable))
+    lw_from_words_(&(variable), lw_words_[0], sizeof(variable))
 
 #if defined(__cplusplus)
 template <class T> LW_DEVICE T lw_shuffled_(T value, int mode, lw_u32 operand, lw_u32 width) {

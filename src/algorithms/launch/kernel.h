@@ -20,6 +20,14 @@ LW_ENTRY(LW_BOUND) {
 #define LW_KERNEL LW_DEVICE
 #endif
 
+#if defined(LW_TARGET_HIP)
+/* A plain helper in the user's source is for the device. */
+#pragma clang force_cuda_host_device begin
+#define LW_END_OF_SOURCE _Pragma("clang force_cuda_host_device end")
+#else
+#define LW_END_OF_SOURCE
+#endif
+
 #if defined(LW_TARGET_OPENCL) && !defined(LW_FLAT_BLOCKS)
 /* OpenCL's own numbers would describe the row of threads that stands for the block. */
 #undef get_local_id

@@ -52,6 +52,7 @@ static void generate(lw_program *program, const void *data) {
     lw_emit_file(program, "algorithms/launch/kernel.h");
     lw_begin_user_text(program, "source", launch->source);
     lw_emit_user_text(program);
+    lw_emit(program, "LW_END_OF_SOURCE\n");
 
     describe_call(launch);
     lw_begin_user_text(program, "the call", launch->signature);

@@ -41,9 +41,6 @@ static lw_status describe(gpu_device *gpu) {
                    {constants->max_block_x, &device->max_block.x},
                    {constants->max_block_y, &device->max_block.y},
                    {constants->max_block_z, &device->max_block.z},
-                   {constants->max_grid_x, &device->max_grid.x},
-                   {constants->max_grid_y, &device->max_grid.y},
-                   {constants->max_grid_z, &device->max_grid.z},
                    {constants->warp_size, &device->info.warp_size},
                    {constants->multiprocessors, &device->multiprocessors}};
     for (size_t k = 0; k < sizeof queries / sizeof *queries; k++)

@@ -26,7 +26,6 @@ lw_status lw_host_open(const char *const *compiler_options, uint32_t warp_size, 
                                       .max_shared_bytes = 227 * 1024},
                              .max_row_threads = UINT64_MAX,
                              .max_block = {LW_MAX_FIBERS, LW_MAX_FIBERS, 64},
-                             .max_grid = {INT32_MAX, UINT16_MAX, UINT16_MAX},
                              .compiler = host->compiler.identity,
                              .fault = &host->fault,
                              .fault_buffer = &host->fault};

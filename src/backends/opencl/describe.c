@@ -96,7 +96,6 @@ static lw_status find_limits(opencl_device *opencl) {
     device->info.max_block_threads = threads;
     device->info.max_shared_bytes = at_most(DEVICE_INFO(id, cl_ulong, CL_DEVICE_LOCAL_MEM_SIZE), 227 * 1024);
     device->max_block = (lw_dim3){threads, threads, at_most(threads, 64)};
-    device->max_grid = (lw_dim3){INT32_MAX, UINT16_MAX, UINT16_MAX};
     /* No query gives this limit, and drivers keep the number in 32 bits. */
     device->max_row_threads = INT32_MAX;
     device->multiprocessors = DEVICE_INFO(id, cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS);

@@ -60,5 +60,7 @@ lw_status lw_cl_status(cl_int result, const char *what) {
     LW_TRY(lw_check_driver(&lw_cl.state));
     if (result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_HOST_MEMORY)
         return lw_fail(LW_ERROR_MEMORY, "OpenCL has no room for %s", what);
+    if (result == CL_INVALID_WORK_GROUP_SIZE)
+        return lw_refuse("block: the device cannot run this kernel with so many threads");
     return lw_fail(LW_ERROR_DEVICE, "OpenCL error %d in %s", result, what);
 }

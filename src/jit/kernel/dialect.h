@@ -95,6 +95,11 @@
 #define read_write lw_read_write_
 #define write_only lw_write_only_
 #define register
+/* A kernel may have no parameter of these types, only of their equals. */
+#define size_t lw_u64
+#define uintptr_t lw_u64
+#define ptrdiff_t lw_i64
+#define intptr_t lw_i64
 #if !LW_HAS_F64
 #define double lw_f64
 #endif
