@@ -1,6 +1,6 @@
-/* An OpenCL layer for test_lacks.c. Under it a device has memory of its own, allocations of at most 64 MiB and blocks
- * of 128 threads; lacks the extensions whose names hold a word of HIDDEN_EXTENSIONS; and gives every kernel sub-groups
- * of CHOSEN_SUB_GROUP_SIZE, if that is set. */
+/* An OpenCL layer for test_lacks.c. Under it a device has memory of its own and small limits; lacks the extensions
+ * whose names hold a word of HIDDEN_EXTENSIONS; and gives every kernel sub-groups of CHOSEN_SUB_GROUP_SIZE, if that is
+ * set. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <stdlib.h>
@@ -22,6 +22,7 @@ static cl_int get_device_info(cl_device_id id, cl_device_info name, size_t size,
     if (name == CL_DEVICE_EXTENSIONS) hide_extensions(value);
     if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE) *(cl_ulong *)value = 64 << 20;
     if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE) *(size_t *)value = 128;
+    if (name == CL_DEVICE_MAX_PARAMETER_SIZE) *(size_t *)value = 256;
     if (name == CL_DEVICE_HOST_UNIFIED_MEMORY) *(cl_bool *)value = CL_FALSE;
     return result;
 }

@@ -49,6 +49,7 @@ TEST(maths_is_the_same_everywhere) {
         {"(n + 0x1p-12f) * (n - 0x1p-12f) - 16", 0},
         {"(n + 0x1p-30) * (n - 0x1p-30) - 16", 0},
         {"sqrt((uint8_t)n) + floor((bool)n) + max((int8_t)-1, (uint16_t)n)", 7},
+        {"(n - 4.0f ? 1 : 2) + (n / 8.0 ? 10 : 20) + (!0.5f || (0.5 && n)) + '?'", 76},
         {"sizeof(size_t) + (bool)n + true", 10}};
     char code[4096] = "";
     for (size_t k = 0; k < LENGTH(cases); k++)
@@ -80,6 +81,30 @@ TEST(bodies_loop_and_change_their_copies) {
         "// steps to reach one\n{ lw_result n = 0; for (; x != 1; n++) x = x % 2 ? 3 * x + 1 : x / 2; return n; } // '";
     OK(lw_transform(ctx, ALL(starts), ALL(steps), LW_FN(collatz)));
     HOLDS(steps, int, 0, 8, 111);
+}
+
+/* Some compilers run such a loop for many items at once, though not every item gets to it. */
+TEST(loops_of_one_length_run_only_where_they_are_reached) {
+    const int table[] = {3, 1, 4, 1, 5, 9, 2}, rounds = LENGTH(table);
+    sample data = scalar_sample(LW_I32, tiled_count(), 100);
+    const lw_array array = publish(&data);
+    const char *body = "{ if (x % 3 == 0) return x;\n"
+                       "  for (int k = 0; k < rounds; k++) for (int j = 0; j < table[k]; j++) x = (x * 3 + k) % 1009;\n"
+                       "  return x % 2 ? x : -x; }";
+    OK(lw_transform(ctx, array, array, LW_FN(body, LW_AS(table, ALL(table)), rounds)));
+    OK(lw_replace_if(ctx, array,
+                     LW_FN("{ int n = 0; for (int k = 0; k < rounds; k++) n += x % 10 == table[k]; return n; }",
+                           LW_AS(table, ALL(table)), rounds),
+                     LW_VALUE(7)));
+    for (size_t i = 0; i < data.count; i++) {
+        int x = (int)number_of(&data, i);
+        const bool is_skipped = x % 3 == 0;
+        for (int k = 0; !is_skipped && k < rounds; k++)
+            for (int j = 0; j < table[k]; j++) x = (x * 3 + k) % 1009;
+        if (!is_skipped && x % 2 == 0) x = -x;
+        set_number(&data, i, x > 0 && strchr("123459", '0' + x % 10) ? 7 : x);
+    }
+    CHECK(data);
 }
 
 TEST(captures_are_taken_when_the_macro_runs) {
@@ -196,7 +221,8 @@ TEST(mistakes_are_reported_against_the_text) {
 }
 
 SUITE(T(maths_is_the_same_everywhere), T(float_division_and_roots_round_correctly),
-      T(bodies_loop_and_change_their_copies), T(captures_are_taken_when_the_macro_runs),
-      T(a_capture_is_named_by_its_own_variable), T(nan_and_infinity_have_the_same_bits_everywhere),
-      T(c_idioms_work_on_every_compiler), T(results_round_to_16_bits_once), T(memory_that_is_only_read_is_not_written),
-      T(bad_captures_are_refused), T(mistakes_are_reported_against_the_text))
+      T(bodies_loop_and_change_their_copies), T(loops_of_one_length_run_only_where_they_are_reached),
+      T(captures_are_taken_when_the_macro_runs), T(a_capture_is_named_by_its_own_variable),
+      T(nan_and_infinity_have_the_same_bits_everywhere), T(c_idioms_work_on_every_compiler),
+      T(results_round_to_16_bits_once), T(memory_that_is_only_read_is_not_written), T(bad_captures_are_refused),
+      T(mistakes_are_reported_against_the_text))

@@ -1,6 +1,8 @@
 /* OpenCL devices that lack something. It runs under opencl_layer.c, on a device whose sub-group size can be chosen. */
 #include "support.h"
 
+LW_STRUCT(wide_item, uint8_t bytes[248];);
+
 static lw_context *lesser;
 static const lw_dim3 one, block = {.x = 64};
 
@@ -109,7 +111,10 @@ TEST(small_limits_are_kept_to_and_named) {
     lw_array array;
     FAILS(lw_alloc(lesser, LW_U8, (64 << 20) + 1, &array), LW_ERROR_MEMORY, "its largest is 67108864");
     static uint8_t host[65 << 20];
+    const wide_item item = {{1}};
     FAILS(lw_fill(lesser, ALL(host), LW_VALUE(1)), LW_ERROR_MEMORY, "its largest is 67108864");
+    REFUSED(lw_fill(lesser, lw_host(LW_TYPE(wide_item), host, 1), LW_TYPED(LW_TYPE(wide_item), item)),
+            "takes at most 256");
     assert_int_equal(host[0], 0);
     REFUSED(lw_launch(lesser, "", "k", one, (lw_dim3){16, 16, 1}, NULL), "past the limit of 128");
     check_large_replace();

@@ -100,7 +100,7 @@ TEST(unusable_buffers_are_refused) {
     OK(lw_fill(adopted, lw_wrap_cl_mem(LW_I32, NULL, 0, 0), LW_VALUE(0)));
     read_buffer(own, buffers[1], sizeof got, got);
     HOLDS(got, int, 2, 3, 4, 5);
-    for (size_t k = 0; k < LENGTH(buffers); k++) CL_OK(clReleaseMemObject(buffers[k]));
+    for (size_t k = 0; k < sizeof buffers / sizeof(cl_mem); k++) CL_OK(clReleaseMemObject(buffers[k]));
 }
 
 TEST(unusable_queues_are_refused) {

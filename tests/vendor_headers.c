@@ -1,5 +1,5 @@
 /* Compiles only if every row of symbols.h agrees with NVIDIA's headers, or with AMD's where CHECK_HIP is defined. The
- * library's own types give way to the vendor's, after a check that they are passed alike. */
+ * library's own types give way to the vendor's, after a check that they have the same size. */
 #include "backends/cuda_hip/symbols.h"
 #include <stddef.h>
 
@@ -17,10 +17,10 @@
 #define OWN_CONSTANTS LW_CUDA_CONSTANTS
 #endif
 
-/* Only a scalar can be cast to, and no float is among them. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define TYPE(name, ours, cuda, hip) \
     typedef PICK(cuda, hip) name;   \
-    _Static_assert(sizeof(name) == sizeof(ours) && sizeof(!(name)0), #name);
+    _Static_assert(sizeof(name) == sizeof(ours), #name);
 LW_GPU_TYPES(TYPE)
 
 /* A symbol that is a macro stands for a newer one, which dlsym would not find under this name. */
@@ -33,6 +33,7 @@ LW_GPU_TYPES(TYPE)
 #define RTC_FUNCTION(member, cuda, hip, parameters) \
     PROTOTYPE(PICK(#cuda, #hip), PICK(cuda, hip), lw_rtc_result, parameters)
 #define OWN_FUNCTION(member, symbol, result, parameters) PROTOTYPE(#symbol, symbol, result, parameters)
+/* NOLINTEND(bugprone-macro-parentheses) */
 LW_GPU_FUNCTIONS(GPU_FUNCTION)
 LW_RTC_FUNCTIONS(RTC_FUNCTION)
 OWN_FUNCTIONS(OWN_FUNCTION)

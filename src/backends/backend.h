@@ -48,7 +48,7 @@ typedef struct {
     lw_device_info info;
     uintptr_t memory_space;   /* a back end's devices with the same number can use each other's arrays */
     bool uses_host_memory;    /* in place, with no staging */
-    bool has_wide_long_long;  /* of 128 bits, in its compiler */
+    bool speaks_opencl_c;     /* where long long has 128 bits, and ?: takes no float condition */
     uint32_t multiprocessors; /* of a GPU */
     lw_dim3 max_block;
     uint64_t max_row_threads; /* in one row of a grid's blocks, along x */
@@ -64,9 +64,9 @@ typedef struct {
     bool ignores_warps; /* the kernel has no shuffle, vote or warp barrier */
 } lw_grid;
 
-/* The most blocks of this shape that one launch can have. These are CUDA's limits, which every device reaches. */
-static inline lw_dim3 lw_max_grid(const lw_device *device, lw_dim3 block) {
-    const uint64_t x = device->max_row_threads / ((uint64_t)block.x * block.y * block.z);
+/* The most blocks of this size that one launch can have. These are CUDA's limits, which every device reaches. */
+static inline lw_dim3 lw_max_grid(const lw_device *device, uint64_t block_threads) {
+    const uint64_t x = device->max_row_threads / (block_threads ? block_threads : 1);
     return (lw_dim3){x < INT32_MAX ? (uint32_t)x : INT32_MAX, UINT16_MAX, UINT16_MAX};
 }
 

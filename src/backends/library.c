@@ -45,6 +45,5 @@ bool lw_has_forked(const lw_driver_state *state) { return state->forks != forks;
 
 lw_status lw_check_driver(const lw_driver_state *state) {
     if (*state->problem) return lw_fail(LW_ERROR_UNAVAILABLE, "%s", state->problem);
-    if (!lw_has_forked(state)) return LW_OK;
-    return lw_fail(LW_ERROR_UNAVAILABLE, "%s cannot be used after a fork; fork before lw_open", state->name);
+    return lw_has_forked(state) ? lw_fail_after_fork(state) : LW_OK;
 }

@@ -25,6 +25,9 @@ typedef struct {
 /* Call when the driver has been started. */
 void lw_watch_forks(lw_driver_state *state);
 bool lw_has_forked(const lw_driver_state *state);
+static inline lw_status lw_fail_after_fork(const lw_driver_state *state) {
+    return lw_fail(LW_ERROR_UNAVAILABLE, "%s cannot be used after a fork; fork before lw_open", state->name);
+}
 lw_status lw_check_driver(const lw_driver_state *state);
 
 #endif

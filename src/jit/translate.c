@@ -54,7 +54,7 @@ static void emit_number(lw_program *program, const char *number, size_t length) 
     if (!program->device->info.has_f64 && is_double(number, length)) lw_emit(program, "(lw_f64)");
     for (size_t k = 0; k < length; k++) {
         const bool is_second_l = k && number[k] == number[k - 1] && strchr("lL", number[k]);
-        if (!is_second_l || !program->device->has_wide_long_long) fputc(number[k], program->out);
+        if (!is_second_l || !program->device->speaks_opencl_c) fputc(number[k], program->out);
     }
 }
 
@@ -70,9 +70,10 @@ void lw_translate_line(lw_program *program, const char *code, const char *line) 
         const size_t length = number ? number : other ? other : 1;
         /* NVRTC has no compound literals, so they go through a macro. */
         if (starts_literal(code, at)) lw_emit(program, " LW_LITERAL");
+        if (*at == '?' && program->device->speaks_opencl_c && *lw_skip_space(at + 1) != ':') lw_emit(program, " || 0 ");
         if (number)
             emit_number(program, at, number);
-        else if (!program->device->has_wide_long_long || !is_first_of_two_longs(at))
+        else if (!program->device->speaks_opencl_c || !is_first_of_two_longs(at))
             fwrite(at, 1, length, program->out);
         at += length;
     }

@@ -16,16 +16,23 @@
 #define LW_HEAD_(space, type, name) LW_OVERLOAD_(type) lw_##name##_(volatile __##space type *at, type value)
 #define LW_UPDATE_(define, space, type, name, built_in) \
     define(LW_HEAD_(space, type, name), { return built_in(at, value); })
-#define LW_INTEGER_ATOMICS_(define, space, type, prefix)                                           \
-    LW_UPDATE_(define, space, type, add, prefix##_add)                                             \
-    LW_UPDATE_(define, space, type, and, prefix##_and)                                             \
-    LW_UPDATE_(define, space, type, or, prefix##_or)                                               \
-    LW_UPDATE_(define, space, type, xor, prefix##_xor)                                             \
-    LW_UPDATE_(define, space, type, least, prefix##_min)                                           \
-    LW_UPDATE_(define, space, type, greatest, prefix##_max)                                        \
-    LW_UPDATE_(define, space, type, exchange, prefix##_xchg)                                       \
-    define(LW_OVERLOAD_(type) lw_swap_if_(volatile __##space type *at, type expected, type value), \
-           { return prefix##_cmpxchg(at, expected, value); })
+/* On NVIDIA and AMD a volatile read passes the caches that other blocks do not share. */
+#if defined(__NVPTX__) || defined(__AMDGCN__)
+#define LW_POLL_(space, type) *at
+#else
+#define LW_POLL_(space, type) lw_or_((volatile space type *)at, (type)0)
+#endif
+#define LW_INTEGER_ATOMICS_(define, space, type, prefix)                                                          \
+    LW_UPDATE_(define, space, type, add, prefix##_add)                                                            \
+    LW_UPDATE_(define, space, type, and, prefix##_and)                                                            \
+    LW_UPDATE_(define, space, type, or, prefix##_or)                                                              \
+    LW_UPDATE_(define, space, type, xor, prefix##_xor)                                                            \
+    LW_UPDATE_(define, space, type, least, prefix##_min)                                                          \
+    LW_UPDATE_(define, space, type, greatest, prefix##_max)                                                       \
+    LW_UPDATE_(define, space, type, exchange, prefix##_xchg)                                                      \
+    define(LW_OVERLOAD_(type) lw_load_(const volatile __##space type *at), { return LW_POLL_(__##space, type); }) \
+        define(LW_OVERLOAD_(type) lw_swap_if_(volatile __##space type *at, type expected, type value),            \
+               { return prefix##_cmpxchg(at, expected, value); })
 
 /* OpenCL has no atomic sum of floats. NVIDIA's hardware has, and any other device gets a loop. */
 #define LW_LOOPED_SUM_(define, space, type, bits)                                                                    \
@@ -78,6 +85,6 @@ LW_LOOPED_SUM_(LW_WIDE_, local, double, ulong)
 #define lw_atomic_max(at, value) lw_greatest_(at, LW_LIKE_(at, value))
 #define lw_atomic_exchange(at, value) lw_exchange_(at, LW_LIKE_(at, value))
 #define lw_atomic_compare_exchange(at, expected, value) lw_swap_if_(at, LW_LIKE_(at, expected), LW_LIKE_(at, value))
-#define lw_atomic_load(at) lw_atomic_or(at, 0)
+#define lw_atomic_load(at) lw_load_(at)
 
 #endif

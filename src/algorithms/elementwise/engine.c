@@ -66,13 +66,12 @@ static lw_status run_on_gpu(lw_job *job, const lw_pass *pass, lw_kernel *kernel)
     const lw_range body = find_body(job, pass, tile);
     const uint64_t edge_blocks = lw_decompose_blocked(job->count - (body.end - body.begin), pass->threads).parts;
     const uint64_t blocks = edge_blocks + lw_decompose_blocked(body.end - body.begin, tile).parts;
-    const lw_dim3 block = {pass->threads, 1, 1};
-    const lw_decomposition launches = lw_decompose_blocked(blocks, lw_max_grid(device, block).x);
+    const lw_decomposition launches = lw_decompose_blocked(blocks, lw_max_grid(device, pass->threads).x);
     call->words[LW_BODY_BEGIN_WORD] = body.begin;
     call->words[LW_BODY_END_WORD] = body.end;
     for (uint64_t k = 0; k < launches.parts; k++) {
         const lw_range part = lw_part(launches, k);
-        const lw_grid grid = {{(uint32_t)(part.end - part.begin), 1, 1}, block, 0, !pass->is_piecewise};
+        const lw_grid grid = {{(uint32_t)(part.end - part.begin), 1, 1}, {pass->threads, 1, 1}, 0, !pass->is_piecewise};
         call->words[LW_FIRST_BLOCK_WORD] = part.begin - edge_blocks;
         LW_TRY(device->backend->launch(device, kernel, &grid, lw_call_words(call)));
     }

@@ -137,8 +137,19 @@ LW_DEVICE void lw_do_runs(lw_env *env, lw_i64 start) {
 
 typedef char lw_warp_room;
 
+/* PoCL puts barriers into any loop of the user's that it knows every thread to reach, and then sends all threads down
+ * the first one's side of the next branch. Behind a test of the thread's own index it leaves the loop alone. */
+#if defined(LW_TARGET_OPENCL)
+#define LW_EXISTS(i) ((i) < (lw_i64)lw_word(env, LW_COUNT_WORD))
+#else
+#define LW_EXISTS(i) true
+#endif
+
 LW_DEVICE void lw_do_runs(lw_env *env, lw_i64 start) {
-    LW_EACH_ITEM_(LW_RUNS) lw_do_item(env, start + lw_k_ * LW_WARP_SIZE);
+    LW_EACH_ITEM_(LW_RUNS) {
+        const lw_i64 i = start + lw_k_ * LW_WARP_SIZE;
+        if (LW_EXISTS(i)) lw_do_item(env, i);
+    }
 }
 
 #endif

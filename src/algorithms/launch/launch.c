@@ -74,7 +74,7 @@ static lw_status check_grid(const lw_device *device, lw_grid *grid, job *launch)
     const uint64_t threads = (uint64_t)grid->block.x * grid->block.y * grid->block.z;
     const uint32_t limit = device->info.max_block_threads;
     if (threads > limit) return lw_refuse("block: %" PRIu64 " threads are past the limit of %u", threads, limit);
-    LW_TRY(check_size("grid", &grid->grid, lw_max_grid(device, grid->block)));
+    LW_TRY(check_size("grid", &grid->grid, lw_max_grid(device, threads)));
     launch->is_flat = threads == grid->block.x;
     launch->exact_threads = device->info.is_gpu && threads > SMALL_BLOCK ? (uint32_t)threads : 0;
     return LW_OK;

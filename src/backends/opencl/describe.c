@@ -62,7 +62,6 @@ static uint32_t offered_warp_sizes(opencl_device *opencl, const device_texts *te
 }
 
 static lw_status choose_warps(opencl_device *opencl, const device_texts *texts) {
-    static const uint32_t best_first[] = {32, 16, 64, 8};
     lw_device_info *info = &opencl->base.info;
     const char *given = getenv("LANEWORK_WARP_SIZE");
     uint32_t sizes = offered_warp_sizes(opencl, texts);
@@ -75,9 +74,8 @@ static lw_status choose_warps(opencl_device *opencl, const device_texts *texts) 
         sizes = wanted;
     }
     info->has_shuffles = sizes != 0;
-    unsigned k = 0;
-    while (sizes && !(sizes & best_first[k])) k++;
-    info->warp_size = best_first[k];
+    /* The best is 32, as on CUDA. */
+    info->warp_size = !sizes || sizes & 32 ? 32 : sizes & 16 ? 16 : sizes & 64 ? 64 : 8;
     /* PoCL makes each shuffle a barrier of the whole block, and gives wrong values when only some warps reach it. */
     const bool is_pocl = lw_starts_with(texts->platform, "Portable Computing Language");
     info->has_independent_warps = info->has_shuffles && !is_pocl && !opencl->chooses_warp_size;
@@ -141,7 +139,7 @@ lw_status lw_cl_describe(opencl_device *opencl) {
                                                                                 : NULL;
     if (lack) return lw_fail(LW_ERROR_UNAVAILABLE, "%s lacks %s", texts.name, lack);
 
-    device->has_wide_long_long = true;
+    device->speaks_opencl_c = true;
     device->info.is_gpu = lw_is_cl_gpu(id);
     device->info.has_f64 = has(&texts, "cl_khr_fp64");
     device->info.has_64_bit_atomics =

@@ -57,7 +57,6 @@ lw_status lw_load_opencl(void) {
 
 lw_status lw_cl_status(cl_int result, const char *what) {
     if (result == CL_SUCCESS) return LW_OK;
-    LW_TRY(lw_check_driver(&lw_cl.state));
     if (result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_HOST_MEMORY)
         return lw_fail(LW_ERROR_MEMORY, "OpenCL has no room for %s", what);
     if (result == CL_INVALID_WORK_GROUP_SIZE)

@@ -62,15 +62,18 @@ extern lw_opencl_loader lw_cl;
 lw_status lw_load_opencl(void);
 lw_status lw_cl_status(cl_int result, const char *what);
 
-#define CALL(function, ...) \
-    lw_cl_status(lw_has_forked(&lw_cl.state) ? CL_INVALID_OPERATION : lw_cl.function(__VA_ARGS__), "cl" #function)
+#define CALL(function, ...)                                         \
+    (lw_has_forked(&lw_cl.state) ? lw_fail_after_fork(&lw_cl.state) \
+                                 : lw_cl_status(lw_cl.function(__VA_ARGS__), "cl" #function))
 
 /* Sets `object` to what a function returns whose last parameter takes the result. */
-#define CREATE(object, function, ...)                                                          \
-    __extension__({                                                                            \
-        cl_int created = CL_INVALID_OPERATION;                                                 \
-        (object) = lw_has_forked(&lw_cl.state) ? NULL : lw_cl.function(__VA_ARGS__, &created); \
-        lw_cl_status(created, "cl" #function);                                                 \
+#define CREATE(object, function, ...)                                                                    \
+    __extension__({                                                                                      \
+        cl_int created;                                                                                  \
+        (object) = NULL;                                                                                 \
+        lw_has_forked(&lw_cl.state)                                                                      \
+            ? lw_fail_after_fork(&lw_cl.state)                                                           \
+            : ((object) = lw_cl.function(__VA_ARGS__, &created), lw_cl_status(created, "cl" #function)); \
     })
 
 /* Releasing leaves the last error's message alone. */
