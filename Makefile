@@ -25,7 +25,7 @@ install: all
 test:
 	@tools/install-packages test
 	$(call build,$(BUILD),-DLANEWORK_TESTS=ON $(OPTIONS))
-	@rm -f $(BUILD)/kernels/*/*
+	@rm -f $(BUILD)/kernels/sim/*
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --label-exclude runtimes
 
 # The suite on two OpenCL runtimes for CPUs, and the hip back end over a mock.
@@ -34,6 +34,7 @@ test-runtimes:
 	@tools/install-packages runtimes
 	@tools/install-runtimes "$(RUNTIMES)"
 	$(call build,$(BUILD),-DLANEWORK_TESTS=ON -DLANEWORK_RUNTIMES="$(RUNTIMES)" $(OPTIONS))
+	@rm -f $(BUILD)/kernels/intel/*
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error --label-regex runtimes
 
 sanitize:

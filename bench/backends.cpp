@@ -131,9 +131,28 @@ void view_rows(const contest &c) {
     c.compare({"for_each", "u32", "aligned", n, 0}, [](const side &s) {
         return lw_for_each(s.ctx, n, LW_FN("p[i] += q[i]", LW_AS(p, s.at(2, LW_U32, n)), LW_AS(q, s.at(0, LW_U32, n))));
     });
-    c.compare({"replace_if_stencil", "f32 by u8", "aligned", n, 0}, [](const side &s) {
-        return lw_replace_if_stencil(s.ctx, s.at(2, LW_F32, n), s.at(0, LW_U8, n), LW_FN("x == 32"), LW_VALUE(0));
-    });
+}
+
+void sparse_rows(const contest &c, uint32_t one_in) {
+    constexpr size_t n = large / 4;
+    const std::string rate = " 1 in " + std::to_string(one_in);
+    const auto mark = [&](int buffer) {
+        return [&, buffer](const side &s) {
+            const char *code = "{ lw_u64 h = x * 0x9E3779B97F4A7C15UL; h = (h ^ h >> 29) * 0xD1342543DE82EF95UL; "
+                               "return (h >> 32) % one_in == 0; }";
+            return lw_transform(s.ctx, lw_indices(large), s.at(buffer, LW_U8, large), LW_FN(code, one_in));
+        };
+    };
+    c.compare(
+        {"replace_if_stencil" + rate, "f32 by u8", "aligned", n, 0},
+        [](const side &s) {
+            return lw_replace_if_stencil(s.ctx, s.at(2, LW_F32, n), s.at(0, LW_U8, n), LW_FN("x == 1"), LW_VALUE(0));
+        },
+        mark(0));
+    c.compare(
+        {"replace_if" + rate, "u8", "aligned", large, 0},
+        [](const side &s) { return lw_replace_if(s.ctx, s.at(2, LW_U8, large), LW_FN("x != 0"), LW_VALUE(2)); },
+        mark(2));
 }
 
 void indexed_rows(const contest &c, const char *layout, uint32_t stride) {
@@ -209,6 +228,7 @@ int main(int argc, char **argv) {
     for (const bool is_offset : {false, true})
         for (const kind &k : kinds) streaming_rows(c, k, is_offset);
     view_rows(c);
+    for (const uint32_t one_in : {2, 32, 256, 4096}) sparse_rows(c, one_in);
     indexed_rows(c, "in order", 1);
     indexed_rows(c, "spread", 2654435761U);
     kernel_rows(c);

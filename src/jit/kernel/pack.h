@@ -16,11 +16,9 @@ LW_DEVICE void lw_get_item(void *item, lw_u32 size, const lw_u32 *words, lw_u32 
 
 LW_DEVICE lw_u32 lw_insert_bytes(lw_u32 word, lw_u32 bits, lw_u32 byte, lw_u32 size) {
     if (size == 4) return bits;
-#if LW_PTX_ARCH
+#if defined(LW_TARGET_CUDA)
     const lw_u32 nibbles = (size == 1 ? 0xFU : 0xFFU) << 4 * byte;
-    const lw_u32 selector = (0x3210U & ~nibbles) | (0x54U << 4 * byte & nibbles);
-    LW_PTX_("prmt.b32 %0, %0, %1, %2;" : "+r"(word) : "r"(bits), "r"(selector));
-    return word;
+    return __byte_perm(word, bits, (0x3210U & ~nibbles) | (0x54U << 4 * byte & nibbles));
 #else
     const lw_u32 mask = (size == 1 ? 0xFFU : 0xFFFFU) << 8 * byte;
     return (word & ~mask) | (bits << 8 * byte & mask);

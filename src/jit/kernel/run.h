@@ -52,10 +52,8 @@ LW_DEVICE lw_movers lw_make_movers(lw_bool self, lw_u64 lanes) {
 LW_DEVICE lw_bool lw_has_lane(lw_u64 lanes, lw_u32 lane) { return lanes == LW_EVERY_LANE || lanes >> lane & 1; }
 
 LW_DEVICE lw_u32 lw_funnel_shift(lw_u32 low, lw_u32 high, lw_u32 bits) {
-#if LW_PTX_ARCH >= 320
-    lw_u32 result;
-    LW_PTX_("shf.r.wrap.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(bits));
-    return result;
+#if defined(LW_TARGET_CUDA)
+    return __funnelshift_r(low, high, bits);
 #else
     return (lw_u32)(((lw_u64)high << 32 | low) >> bits);
 #endif
@@ -131,25 +129,11 @@ LW_DEVICE void lw_finish_load(lw_u32 *words, lw_run run) {
     if (run.shift) lw_drop_bytes(words, run, run.shift);
 }
 
-/* NVIDIA's compilers may split a piece's store into four, to share one of them with the path for single items. */
-LW_DEVICE void lw_store_whole_piece(LW_GLOBAL char *to, const lw_u32 *words, lw_u32 size) {
-#if LW_PTX_ARCH
-    if (size == 16) {
-        LW_PTX_ volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(to), "r"(words[0]), "r"(words[1]),
-                         "r"(words[2]), "r"(words[3])
-                         : "memory");
-        return;
-    }
-#endif
-    lw_store_piece(to, words, size);
-}
-
 /* Stores the run's aligned pieces, but for the first piece of those that are not among `whole`. It uses up `words`. */
 LW_DEVICE void lw_store_aligned(LW_GLOBAL char *to, lw_u32 *words, lw_run run, lw_movers storers, lw_movers whole) {
     const lw_u32 count = run.size / run.piece;
     if (!LW_IS_TRANSPOSED(run.size)) {
-        if (whole.self && count == 1) lw_store_whole_piece(to, words, run.size);
-        if (whole.self && count > 1) lw_store_pieces(to, words, run.size, run.piece);
+        if (whole.self) lw_store_pieces(to, words, run.size, run.piece);
         return;
     }
     lw_transpose_pieces(words, words, run, true);
