@@ -34,7 +34,7 @@ test-runtimes:
 	@tools/install-packages runtimes
 	@tools/install-runtimes "$(RUNTIMES)"
 	$(call build,$(BUILD),-DLANEWORK_TESTS=ON -DLANEWORK_RUNTIMES="$(RUNTIMES)" $(OPTIONS))
-	@rm -f $(BUILD)/kernels/intel/*
+	@rm -f $(BUILD)/kernels/intel*/*
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error --label-regex runtimes
 
 sanitize:

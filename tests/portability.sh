@@ -15,7 +15,7 @@ opencl() { clang-19 -x cl -cl-no-stdinc -Xclang -finclude-default-header -Iinclu
 ls "$build"/kernels/sim/*.c >"$out/list"
 for target in sm_90 gfx90a gfx942 gfx1100; do each "$build/tests/compile_rtc" $target; done
 echo "$(wc -l <"$out/list") kernels compile with NVRTC, and with hiprtc for three GPUs"
-ls "$build"/kernels/intel/*.c >"$out/list"
+ls "$build"/kernels/intel/*.c "$build"/kernels/intel:8/*.c >"$out/list"
 each clang-19 -x cl -cl-std=CL2.0 -Xclang -finclude-default-header -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -fsyntax-only
 echo "$(wc -l <"$out/list") kernels compile as OpenCL C for AMD"
 

@@ -23,6 +23,10 @@ TEST(maths_is_the_same_everywhere) {
         {"copysign(n, -1.0f)", -4},
         {"exp(0) + log(1) + cos(0)", 2},
         {"ldexp(1.5f, n)", 24},
+        {"scalbln(3, n) + scalblnf(1, n) + isinf(scalbln(1.0, (lw_i64)n << 32))", 65},
+        {"remquo(9.0f, n, &quotient) + remquof(7, 2.5, &other)", 0.5},
+        {"modf(n + 0.5f, &whole) + modff(2.25, &whole_float)", 0.75},
+        {"isnan(nan(\"\")) + isnan(nanf(\"\"))", 2},
         {"lround(2.5)", 3},
         {"round(M_PI)", 3},
         {"abs(-2.5)", 2.5},
@@ -51,10 +55,10 @@ TEST(maths_is_the_same_everywhere) {
         {"sqrt((uint8_t)n) + floor((bool)n) + max((int8_t)-1, (uint16_t)n)", 7},
         {"(n - 4.0f ? 1 : 2) + (n / 8.0 ? 10 : 20) + (!0.5f || (0.5 && n)) + '?'", 76},
         {"sizeof(size_t) + (bool)n + true", 10}};
-    char code[4096] = "";
+    char code[4096] = "{ int quotient, other; double whole; float whole_float; return ";
     for (size_t k = 0; k < LENGTH(cases); k++)
         snprintf(code + strlen(code), sizeof code - strlen(code), "i == %zu ? (double)(%s) :\n%s", k, cases[k].code,
-                 k + 1 < LENGTH(cases) ? "" : "0");
+                 k + 1 < LENGTH(cases) ? "" : "0; }");
     double got[LENGTH(cases)];
     OK(lw_transform(ctx, lw_indices(LENGTH(cases)), ALL(got), LW_FN(code, LW_AS(n, 4))));
     unsigned wrong = 0;

@@ -27,7 +27,8 @@ template <class T> LW_DEVICE double lw_real_(T x) { return x; }
 #include "jit/kernel/maths_opencl.h"
 #endif
 #define LW_AS_REAL_(x, like) ((LW_TYPEOF(like))(x))
-#define LW_TWO_(name, a, b) name(LW_AS_REAL_(a, lw_real_(a) + lw_real_(b)), LW_AS_REAL_(b, lw_real_(a) + lw_real_(b)))
+#define LW_WIDER_(x, other) LW_AS_REAL_(x, lw_real_(x) + lw_real_(other))
+#define LW_TWO_(name, a, b) name(LW_WIDER_(a, b), LW_WIDER_(b, a))
 #define LW_THREE_(name, a, b, c, like) name(LW_AS_REAL_(a, like), LW_AS_REAL_(b, like), LW_AS_REAL_(c, like))
 #define acos(x) LW_BUILT_IN_(acos)(lw_real_(x))
 #define acosh(x) LW_BUILT_IN_(acosh)(lw_real_(x))
@@ -75,7 +76,9 @@ template <class T> LW_DEVICE double lw_real_(T x) { return x; }
 #define fma(a, b, c) LW_THREE_(LW_BUILT_IN_(fma), a, b, c, lw_real_(a) + lw_real_(b) + lw_real_(c))
 #define ldexp(x, exponent) LW_BUILT_IN_(ldexp)(lw_real_(x), (int)(exponent))
 #define frexp(x, exponent) LW_BUILT_IN_(frexp)(lw_real_(x), exponent)
+#define remquo(a, b, quotient) LW_BUILT_IN_(remquo)(LW_WIDER_(a, b), LW_WIDER_(b, a), quotient)
 #define scalbn(x, exponent) ldexp(x, exponent)
+#define scalbln(x, exponent) ldexp(x, max(INT_MIN, min((lw_i64)(exponent), INT_MAX)))
 #define nearbyint(x) rint(x)
 #define lrint(x) ((lw_i64)rint(x))
 #define llrint(x) lrint(x)

@@ -32,6 +32,7 @@ LW_OVERLOADED_ float lw_real_(float x) { return x; }
 #define LW_X_Y_Z_(real) (real x, real y, real z)
 #define LW_X_N_(real) (real x, int n)
 #define LW_X_TO_N_(real) (real x, int *n)
+#define LW_X_Y_TO_N_(real) (real x, real y, int *n)
 
 #define LW_WRAP_ONE_(name) LW_WRAP_(name, lw_##name##_, name##f, LW_REAL_, LW_X_, (x))
 #define LW_WRAP_TWO_(name) LW_WRAP_(name, lw_##name##_, name##f, LW_REAL_, LW_X_Y_, (x, y))
@@ -55,11 +56,15 @@ LW_WRAP_TEST_(ilogb) LW_WRAP_TEST_(isnan) LW_WRAP_TEST_(isinf) LW_WRAP_TEST_(isf
 LW_WRAP_(fma, lw_fma_, fmaf, LW_REAL_, LW_X_Y_Z_, (x, y, z))
 LW_WRAP_(ldexp, lw_ldexp_, ldexpf, LW_REAL_, LW_X_N_, (x, n))
 LW_WRAP_(frexp, lw_frexp_, frexpf, LW_REAL_, LW_X_TO_N_, (x, n))
+LW_WRAP_(remquo, lw_remquo_, remquof, LW_REAL_, LW_X_Y_TO_N_, (x, y, n))
 /* clang-format on */
 
-#define modff modf
-#define remquof remquo
+#undef nan
+#define nan(tag) ((lw_f64)NAN)
+#define nanf(tag) NAN
+#define modff(x, whole) modf((float)(x), whole)
 #define scalbnf ldexpf
+#define scalblnf(x, exponent) scalbln((float)(x), exponent)
 #define nearbyintf rintf
 #define lrintf(x) lrint((float)(x))
 #define llrintf lrintf
