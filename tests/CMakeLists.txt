@@ -77,12 +77,11 @@ if(LANEWORK_RUNTIMES)
   set(intel "OCL_ICD_VENDORS=${LANEWORK_RUNTIMES}/intel/etc/OpenCL/vendors")
   # A C++ program would load the system's C++ library first, and Intel's runtime may need a newer one.
   list(APPEND intel "LD_PRELOAD=${LANEWORK_RUNTIMES}/intel/lib/libstdc++.so.6")
-  # Its compiler takes minutes over these at its default of 32 lanes.
-  set(many_kernels exchange transform gather)
-  set(few_kernels ${suites} ${opencl_suites} heat_opencl large)
-  list(REMOVE_ITEM few_kernels ${many_kernels})
-  add_device_tests(intel:8 opencl LABEL runtimes WITH ${intel} LANEWORK_WARP_SIZE=8 TESTS ${many_kernels})
-  add_device_tests(intel opencl LABEL runtimes WITH ${intel} TESTS ${few_kernels})
+  # The many kernels of `transform` compile three times as fast for 8 lanes as for the default 32.
+  add_device_tests(intel:8 opencl LABEL runtimes WITH ${intel} LANEWORK_WARP_SIZE=8 TESTS transform)
+  set(others ${suites} ${opencl_suites} heat_opencl large)
+  list(REMOVE_ITEM others transform)
+  add_device_tests(intel opencl LABEL runtimes WITH ${intel} TESTS ${others})
   add_device_tests(intel opencl LABEL runtimes WITH ${intel} OPENCL_LAYERS=$<TARGET_FILE:opencl_layer> TESTS lacks)
   foreach(size 8 16 64)
     add_device_tests(intel:${size} opencl LABEL runtimes WITH ${intel} LANEWORK_WARP_SIZE=${size} TESTS shuffle replace launch heat)

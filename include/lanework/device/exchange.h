@@ -70,8 +70,13 @@ LW_DEVICE lw_bool lw_is_rank_(lw_tile_ tile, lw_u64 rank, lw_u32 rank_size) {
     return rank < (count < all_ones ? count : all_ones);
 }
 
+#if defined(LW_KEEP_LOOPS)
+#define LW_ITEM_LOOP_ _Pragma("nounroll")
+#else
+#define LW_ITEM_LOOP_ LW_UNROLL
+#endif
 #define LW_EACH_ITEM_(count) \
-    LW_UNROLL                \
+    LW_ITEM_LOOP_            \
     for (lw_u32 lw_k_ = 0; lw_k_ < (count); lw_k_++)
 
 #if !defined(LW_MOVE_)

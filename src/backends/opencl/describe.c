@@ -108,11 +108,14 @@ static void write_options(opencl_device *opencl, const device_texts *texts) {
                         10 * DEVICE_INFO(opencl->id, cl_uint, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
     const bool can_round =
         DEVICE_INFO(opencl->id, cl_device_fp_config, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    /* A CPU's compiler can take minutes over unrolled exchanges. PoCL gets them all the same, since it misruns loops.
+     */
+    const bool keeps_loops = !info->is_gpu && info->has_independent_warps;
     snprintf(opencl->options, sizeof opencl->options,
              "-cl-std=CL%s%s -DLW_FLATTENED_BLOCKS -DLW_WARP_SIZE=%u -DLW_HAS_SHUFFLES=%d -DLW_HAS_F64=%d "
-             "-DLW_HAS_64_BIT_ATOMICS=%d -DLW_PTX_ARCH=%u",
+             "-DLW_HAS_64_BIT_ATOMICS=%d -DLW_PTX_ARCH=%u%s",
              choose_language(texts), can_round ? " -cl-fp32-correctly-rounded-divide-sqrt" : "", info->warp_size,
-             info->has_shuffles, info->has_f64, info->has_64_bit_atomics, ptx);
+             info->has_shuffles, info->has_f64, info->has_64_bit_atomics, ptx, keeps_loops ? " -DLW_KEEP_LOOPS" : "");
 }
 
 static void write_description(opencl_device *opencl, const device_texts *texts) {
