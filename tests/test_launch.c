@@ -36,6 +36,26 @@ TEST(dynamic_shared_memory_may_be_large) {
             "argument 2: a block has at most");
 }
 
+TEST(each_block_has_its_own_shared_variables) {
+    /* Enough blocks that a CPU's threads surely overlap; fibers are slower. */
+    static int totals[200000];
+    const uint32_t blocks = runs_on("opencl") ? LENGTH(totals) : 2000, threads = 64;
+    OK(launch("tally", (lw_dim3){.x = blocks}, (lw_dim3){.x = threads}, LW_ARGS(LW_HOST(totals, blocks))));
+    for (uint32_t block = 0; block < blocks; block++) assert_int_equal(totals[block], block + threads);
+}
+
+TEST(a_kernel_may_call_another) {
+    const char *source = "LW_KERNEL void outer(LW_GLOBAL int *out);\n"
+                         "LW_KERNEL void inner(LW_GLOBAL int *out) { *out = 7; }\n"
+                         "LW_KERNEL void outer(LW_GLOBAL int *out) { inner(out); }";
+    int out = 0;
+    const lw_status status = lw_launch(ctx, source, "outer", one, one, LW_ARGS(LW_HOST(&out, 1)));
+    if (strstr(device()->description, "Portable Computing Language"))
+        assert_true(status != LW_OK && strstr(lw_last_error(), "calls between kernels"));
+    else
+        assert_true(status == LW_OK && out == 7);
+}
+
 TEST(atomics_lose_nothing) {
     int64_t wide[5] = {0};
     uint32_t narrow[5] = {0, UINT32_MAX};
@@ -145,7 +165,8 @@ TEST(the_simulator_exposes_races_and_deadlocks) {
     FAILS(launch("poll", one, (lw_dim3){.x = 70}, LW_ARGS(ALL(flags), 0)), LW_ERROR_FAULT, "deadlock: thread 0");
 }
 
-SUITE(T(threads_and_blocks_count_x_fastest), T(dynamic_shared_memory_may_be_large), T(atomics_lose_nothing),
+SUITE(T(threads_and_blocks_count_x_fastest), T(dynamic_shared_memory_may_be_large),
+      T(each_block_has_its_own_shared_variables), T(a_kernel_may_call_another), T(atomics_lose_nothing),
       T(a_thread_may_wait_for_another), T(arguments_convert_as_in_a_call), T(plain_c_works_on_every_compiler),
       T(the_largest_block_runs), T(aliased_host_arguments_stay_aliased), T(mistakes_are_named),
       T(fibers_report_divergence), T(the_simulator_exposes_races_and_deadlocks))

@@ -46,10 +46,11 @@ typedef struct {
 typedef struct {
     const lw_backend *backend;
     lw_device_info info;
-    uintptr_t memory_space;   /* a back end's devices with the same number can use each other's arrays */
-    bool uses_host_memory;    /* in place, with no staging */
-    bool speaks_opencl_c;     /* where long long has 128 bits, and ?: takes no float condition */
-    uint32_t multiprocessors; /* of a GPU */
+    uintptr_t memory_space;    /* a back end's devices with the same number can use each other's arrays */
+    bool uses_host_memory;     /* in place, with no staging */
+    bool speaks_opencl_c;      /* where long long has 128 bits, and ?: takes no float condition */
+    bool finds_shared_by_name; /* see LW_LABEL_KERNEL in algorithms/launch/kernel.h */
+    uint32_t multiprocessors;  /* of a GPU */
     lw_dim3 max_block;
     uint64_t max_row_threads; /* in one row of a grid's blocks, along x */
     lw_hash compiler;         /* of all that shapes a binary besides its source */

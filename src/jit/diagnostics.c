@@ -71,19 +71,17 @@ static const char *next_error(const char *log, const char *at, const char **line
     return NULL;
 }
 
-/* The kernel headers mark what a device cannot do with words that then show in an error. */
+/* The kernel headers mark what a device cannot do with words that then show in an error. A later error may only follow
+ * from the compiler's guess at a mistake. */
 static lw_status check_lacks(const lw_program *program, const char *log) {
-    const char *line;
-    for (const char *problem = log; (problem = next_error(log, problem, &line));) {
-        const char *lack = memmem(problem, strcspn(problem, "\n"), LW_LACKS_, strlen(LW_LACKS_));
-        if (!lack) continue;
-        lack += strlen(LW_LACKS_);
-        return lw_fail(LW_ERROR_UNAVAILABLE, "the call needs %.*s, which %s lacks%s", (int)strcspn(lack, "\r\n"), lack,
-                       program->device->info.name,
-                       lw_starts_with(lack, "fp64") ? "; 0.5 and sqrt(2) are doubles, but 0.5f and sqrt(2.0f) are not"
-                                                    : "");
-    }
-    return LW_OK;
+    const char *line, *problem = next_error(log, log, &line);
+    const char *lack = problem ? memmem(problem, strcspn(problem, "\n"), LW_LACKS_, strlen(LW_LACKS_)) : NULL;
+    if (!lack) return LW_OK;
+    lack += strlen(LW_LACKS_);
+    return lw_fail(LW_ERROR_UNAVAILABLE, "the call needs %.*s, which %s lacks%s", (int)strcspn(lack, "\r\n"), lack,
+                   program->device->info.name,
+                   lw_starts_with(lack, "fp64") ? "; 0.5 and sqrt(2) are doubles, but 0.5f and sqrt(2.0f) are not"
+                                                : "");
 }
 
 /* NVIDIA's OpenCL counts the lines of the whole source. This follows the #line marks down to one of them. */

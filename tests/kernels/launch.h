@@ -24,6 +24,15 @@ LW_KERNEL void next_number(LW_LOCAL lw_u8 *tags, LW_LOCAL double *numbers_seen, 
     out[t] = tags[next] == next ? numbers_seen[next * spacing] : -1;
 }
 
+LW_KERNEL void tally(LW_GLOBAL int *totals) {
+    LW_SHARED int total;
+    if (lw_thread() == 0) total = (int)lw_block();
+    lw_sync();
+    lw_atomic_add(&total, 1);
+    lw_sync();
+    if (lw_thread() == 0) totals[lw_block()] = total;
+}
+
 LW_KERNEL void count(LW_GLOBAL lw_i64 *wide, LW_GLOBAL lw_u32 *narrow, LW_GLOBAL float *single,
                      LW_GLOBAL double *twice) {
     LW_SHARED int arrivals;

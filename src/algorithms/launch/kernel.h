@@ -15,7 +15,20 @@ LW_ENTRY(LW_BOUND) {
 #if defined(LW_TARGET_OPENCL)
 /* OpenCL allows shared variables in kernels alone, and lets one kernel call another. An inline one is not compiled by
  * itself. */
-#define LW_KERNEL __inline__ __attribute__((always_inline)) __kernel
+#define LW_INLINE_KERNEL_ __inline__ __attribute__((always_inline)) __kernel
+#endif
+
+#if defined(LW_KERNEL_LABEL)
+/* PoCL gives each block its own copy of a shared variable only if its symbol starts with the entry point's name and a
+ * dot. So the launched kernel's name is a macro that declares it again with such a label, and no other can be called.
+ */
+#define LW_KERNEL LW_LACKING_("calls between kernels") LW_INLINE_KERNEL_
+#define LW_LABEL_KERNEL(name, ...)                                     \
+    lw_unused_(void);                                                  \
+    LW_INLINE_KERNEL_ void name(__VA_ARGS__) __asm__(LW_KERNEL_LABEL); \
+    LW_INLINE_KERNEL_ void name(__VA_ARGS__)
+#elif defined(LW_TARGET_OPENCL)
+#define LW_KERNEL LW_INLINE_KERNEL_
 #else
 #define LW_KERNEL LW_DEVICE
 #endif

@@ -49,10 +49,16 @@ static void generate(lw_program *program, const void *data) {
         lw_emit(program, "\n#define LW_BOUND LW_EXACT_THREADS(%u)\n", launch->exact_threads);
     else
         lw_emit(program, "\n#define LW_BOUND LW_MAX_THREADS(%d)\n", SMALL_BLOCK);
+    const bool is_labelled = program->device->finds_shared_by_name;
+    if (is_labelled) lw_emit(program, "#define LW_KERNEL_LABEL \"%s.kernel\"\n", program->entry.text);
     lw_emit_file(program, "algorithms/launch/kernel.h");
+    if (is_labelled)
+        lw_emit(program, "#undef %s\n#define %s(...) LW_LABEL_KERNEL(%s, __VA_ARGS__)\n", launch->name, launch->name,
+                launch->name);
     lw_begin_user_text(program, "source", launch->source);
     lw_emit_user_text(program);
     lw_emit(program, "LW_END_OF_SOURCE\n");
+    if (is_labelled) lw_emit(program, "#undef %s\n", launch->name);
 
     describe_call(launch);
     lw_begin_user_text(program, "the call", launch->signature);

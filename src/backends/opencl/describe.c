@@ -25,6 +25,10 @@ static bool has(const device_texts *texts, const char *extension) {
     return false;
 }
 
+static bool is_pocl(const device_texts *texts) {
+    return lw_starts_with(texts->platform, "Portable Computing Language");
+}
+
 /* The newest dialect, for its static tables and generic pointers. From 3.0 on a device reports an older one than it
  * has. */
 static const char *choose_language(const device_texts *texts) {
@@ -77,8 +81,7 @@ static lw_status choose_warps(opencl_device *opencl, const device_texts *texts) 
     /* The best is 32, as on CUDA. */
     info->warp_size = !sizes || sizes & 32 ? 32 : sizes & 16 ? 16 : sizes & 64 ? 64 : 8;
     /* PoCL makes each shuffle a barrier of the whole block, and gives wrong values when only some warps reach it. */
-    const bool is_pocl = lw_starts_with(texts->platform, "Portable Computing Language");
-    info->has_independent_warps = info->has_shuffles && !is_pocl && !opencl->chooses_warp_size;
+    info->has_independent_warps = info->has_shuffles && !is_pocl(texts) && !opencl->chooses_warp_size;
     return LW_OK;
 }
 
@@ -143,6 +146,7 @@ lw_status lw_cl_describe(opencl_device *opencl) {
     if (lack) return lw_fail(LW_ERROR_UNAVAILABLE, "%s lacks %s", texts.name, lack);
 
     device->speaks_opencl_c = true;
+    device->finds_shared_by_name = is_pocl(&texts);
     device->info.is_gpu = lw_is_cl_gpu(id);
     device->info.has_f64 = has(&texts, "cl_khr_fp64");
     device->info.has_64_bit_atomics =
