@@ -50,10 +50,12 @@ TEST(a_kernel_may_call_another) {
                          "LW_KERNEL void outer(LW_GLOBAL int *out) { inner(out); }";
     int out = 0;
     const lw_status status = lw_launch(ctx, source, "outer", one, one, LW_ARGS(LW_HOST(&out, 1)));
-    if (strstr(device()->description, "Portable Computing Language"))
-        assert_true(status != LW_OK && strstr(lw_last_error(), "calls between kernels"));
-    else
-        assert_true(status == LW_OK && out == 7);
+    if (strstr(device()->description, "Portable Computing Language")) {
+        FAILS(status, LW_ERROR_UNAVAILABLE, "calls between kernels");
+    } else {
+        OK(status);
+        assert_int_equal(out, 7);
+    }
 }
 
 TEST(atomics_lose_nothing) {
