@@ -166,6 +166,106 @@ LW_API lw_status lw_gather(lw_context *ctx, lw_array source, lw_array indices, l
 LW_API lw_status lw_scatter(lw_context *ctx, lw_array source, lw_array indices, lw_array output,
                             const lw_scatter_options *options);
 
+/* Operators of `a` and `b` that know their identity, behind LW_SUM and its kin. They take structs and zips field by
+ * field, but for the minimum and maximum, which compare them lexicographically. The difference is b - a, and is for
+ * lw_adjacent_difference alone. */
+
+LW_API lw_function lw_sum(void);
+LW_API lw_function lw_product(void);
+LW_API lw_function lw_minimum(void);
+LW_API lw_function lw_maximum(void);
+LW_API lw_function lw_bit_and(void);
+LW_API lw_function lw_bit_or(void);
+LW_API lw_function lw_bit_xor(void);
+LW_API lw_function lw_difference(void);
+
+/* Reductions. An output has one item, or one for each segment. A `count` or `index` has integers that can hold the
+ * input's count. */
+
+typedef struct lw_reduce_options {
+    lw_value init;       /* the leftmost operand of each segment */
+    lw_type accumulator; /* the type of `a` and `b` */
+    lw_array segments;   /* S + 1 offsets that do not decrease */
+    uint64_t row_length; /* or segments of this length, which divides the input's count */
+} lw_reduce_options;
+
+typedef struct lw_extreme_options {
+    lw_array segments;
+    uint64_t row_length;
+} lw_extreme_options;
+
+LW_API lw_status lw_reduce(lw_context *ctx, lw_array input, lw_array output, lw_function function,
+                           const lw_reduce_options *options);
+LW_API lw_status lw_count_if(lw_context *ctx, lw_array input, lw_array count, lw_function predicate);
+LW_API lw_status lw_any_of(lw_context *ctx, lw_array input, lw_array output, lw_function predicate);
+LW_API lw_status lw_all_of(lw_context *ctx, lw_array input, lw_array output, lw_function predicate);
+/* The first index where the predicate holds, or the input's count. */
+LW_API lw_status lw_find_if(lw_context *ctx, lw_array input, lw_array index, lw_function predicate);
+/* The first index of the least or greatest item, or of the first NaN, counted from its segment's start. */
+LW_API lw_status lw_argmin(lw_context *ctx, lw_array input, lw_array index, const lw_extreme_options *options);
+LW_API lw_status lw_argmax(lw_context *ctx, lw_array input, lw_array index, const lw_extreme_options *options);
+
+/* Scans. The output has the input's count. */
+
+typedef struct lw_scan_options {
+    lw_value init;
+    lw_type accumulator;
+    lw_array segments; /* outside them the output is left as it is */
+    uint64_t row_length;
+    lw_array keys;     /* or a segment for each run of equal keys */
+    lw_function equal; /* of neighbouring keys `a` and `b` */
+    lw_bool reverse;   /* as if the arrays were reversed */
+} lw_scan_options;
+
+LW_API lw_status lw_inclusive_scan(lw_context *ctx, lw_array input, lw_array output, lw_function function,
+                                   const lw_scan_options *options);
+LW_API lw_status lw_exclusive_scan(lw_context *ctx, lw_array input, lw_array output, lw_function function,
+                                   const lw_scan_options *options);
+/* output[i] = function(a = input[i - 1], b = input[i]). A segment's first item follows `init`, or is copied. */
+LW_API lw_status lw_adjacent_difference(lw_context *ctx, lw_array input, lw_array output, lw_function function,
+                                        const lw_scan_options *options);
+
+/* Selections. They are stable, fill an output from its start, and leave the remainder as it is. `count` gets the number
+ * of items selected, or of runs. */
+
+typedef struct lw_select_options {
+    lw_array stencil; /* what the predicate looks at. With no predicate, what is not zero is selected. */
+    lw_array rest;    /* gets the other items */
+} lw_select_options;
+
+typedef struct lw_partition_options {
+    lw_array stencil;
+} lw_partition_options;
+
+typedef struct lw_unique_options {
+    lw_array keys; /* what is compared, if not the input */
+    lw_function equal;
+} lw_unique_options;
+
+typedef struct lw_run_length_options {
+    lw_function equal;
+} lw_run_length_options;
+
+typedef struct lw_reduce_by_key_options {
+    lw_value init;
+    lw_type accumulator;
+    lw_function equal;
+} lw_reduce_by_key_options;
+
+LW_API lw_status lw_select(lw_context *ctx, lw_array input, lw_array output, lw_array count, lw_function predicate,
+                           const lw_select_options *options);
+/* The selected items, then the others. The output has the input's count. */
+LW_API lw_status lw_partition(lw_context *ctx, lw_array input, lw_array output, lw_array count, lw_function predicate,
+                              const lw_partition_options *options);
+/* The first item of each run of equal neighbours. */
+LW_API lw_status lw_unique(lw_context *ctx, lw_array input, lw_array output, lw_array count,
+                           const lw_unique_options *options);
+LW_API lw_status lw_run_length_encode(lw_context *ctx, lw_array input, lw_array values, lw_array lengths,
+                                      lw_array count, const lw_run_length_options *options);
+/* The first key, and the reduced input, of each run of equal keys. */
+LW_API lw_status lw_reduce_by_key(lw_context *ctx, lw_array keys, lw_array input, lw_array unique_keys, lw_array output,
+                                  lw_array count, lw_function function, const lw_reduce_by_key_options *options);
+
 /* The user's own kernels */
 
 /* Zero counts as one. */

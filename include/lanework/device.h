@@ -9,6 +9,7 @@
 #include <lanework/device/shuffle.h>
 #include <lanework/device/thread.h>
 #include <lanework/device/vote.h>
+#include <lanework/device/warp_scan.h>
 #include <lanework/half.h>
 
 #endif

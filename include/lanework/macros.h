@@ -13,6 +13,15 @@
 #define LW_FN(...) lw_make_function(LW_FIRST_(__VA_ARGS__, 0), LW_LIST_(__VA_ARGS__))
 #define LW_ARGS(...) LW_STORABLE_LIST_(0, __VA_ARGS__)
 
+#define LW_SUM lw_sum()
+#define LW_PRODUCT lw_product()
+#define LW_MIN lw_minimum()
+#define LW_MAX lw_maximum()
+#define LW_BIT_AND lw_bit_and()
+#define LW_BIT_OR lw_bit_or()
+#define LW_BIT_XOR lw_bit_xor()
+#define LW_DIFFERENCE lw_difference()
+
 /* LW_VALUE(scalar) is defined for each language below. */
 #define LW_AS(name, value) lw_named(#name, LW_VALUE(value))
 #define LW_TYPED(type, variable) lw_named(#variable, lw_value_of(type, &(variable), sizeof(variable)))

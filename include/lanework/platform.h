@@ -82,6 +82,20 @@ template <class T, unsigned long N> struct lw_extent_<T (&)[N]> { char items[N];
 #define LW_STATIC_ASSERT(condition, message) _Static_assert(condition, message)
 #endif
 
+/* Statements as an expression: LW_BEGIN_VALUE_ statements; LW_END_VALUE_(result). */
+#if defined(__cplusplus)
+#define LW_BEGIN_VALUE_ [&]() {
+#define LW_END_VALUE_(result) \
+    return result;            \
+    }                         \
+    ()
+#else
+#define LW_BEGIN_VALUE_ __extension__({
+#define LW_END_VALUE_(result) \
+    result;                   \
+    })
+#endif
+
 #if defined(LW_TARGET_HOST) && !defined(__cplusplus)
 #include <stdbool.h>
 #endif
