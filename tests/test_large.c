@@ -36,4 +36,38 @@ TEST(byte_offsets_past_32_bits) {
     OK(lw_free(ctx, words));
 }
 
-SUITE(T(counts_past_32_bits), T(byte_offsets_past_32_bits))
+TEST(sums_scans_and_selections_count_past_32_bits) {
+    const uint64_t counts[] = {((uint64_t)1 << 31) - 1, (uint64_t)1 << 31, ((uint64_t)1 << 32) + 1};
+    lw_array bytes;
+    OK(lw_alloc(ctx, LW_U8, counts[2], &bytes));
+    for (size_t k = 0; k < LENGTH(counts); k++) {
+        const uint64_t count = counts[k];
+        const lw_array ones = lw_slice(bytes, 0, count);
+        uint64_t sum = 0, selected = 0;
+        uint8_t last[300];
+        OK(lw_fill(ctx, ones, LW_VALUE(1)));
+        OK(lw_reduce(ctx, ones, LW_HOST(&sum, 1), LW_SUM, NULL));
+        assert_int_equal(sum, count);
+        OK(lw_select(ctx, ones, ones, LW_HOST(&selected, 1), LW_FN("x == 1"), NULL));
+        assert_int_equal(selected, count);
+        OK(lw_inclusive_scan(ctx, ones, ones, LW_SUM, NULL));
+        const uint64_t first = count - LENGTH(last);
+        OK(lw_copy(ctx, lw_slice(ones, first, LENGTH(last)), ALL(last)));
+        for (size_t i = 0; i < LENGTH(last); i++) assert_int_equal(last[i], (first + i + 1) % 256);
+    }
+    OK(lw_free(ctx, bytes));
+}
+
+TEST(segments_may_outnumber_the_blocks_of_a_launch) {
+    const uint64_t count = (1 << 24) + 1;
+    lw_array sums;
+    OK(lw_alloc(ctx, LW_U8, count, &sums));
+    OK(lw_fill(ctx, sums, LW_VALUE(0)));
+    OK(lw_reduce(ctx, lw_constant(LW_VALUE(3), count), sums, LW_SUM,
+                 &(lw_reduce_options){.segments = lw_indices(count + 1)}));
+    assert_int_equal(count_of(sums, "items[i] != 3"), 0);
+    OK(lw_free(ctx, sums));
+}
+
+SUITE(T(counts_past_32_bits), T(byte_offsets_past_32_bits), T(sums_scans_and_selections_count_past_32_bits),
+      T(segments_may_outnumber_the_blocks_of_a_launch))

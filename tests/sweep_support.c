@@ -1,0 +1,579 @@
+#include "sweep_support.h"
+
+LW_STRUCT(affine, uint32_t scale, shift;);
+LW_STRUCT(matrix2, uint32_t m[4];);
+LW_STRUCT(matrix8, uint32_t m[64];);
+
+/* Room for any accumulator. */
+typedef struct {
+    _Alignas(8) char bytes[256];
+} operand;
+
+size_t many_tiles(void) {
+    const size_t count = device()->is_gpu ? 40000000 : runs_on("sim") ? 150000 : runs_on("cpu") ? 3000000 : 300000;
+    return count + random_below(5000);
+}
+
+void accept_items(const sample *s) {
+    const size_t bytes = s->count * s->size;
+    if (s->host)
+        memcpy(s->items, s->host + s->before, bytes);
+    else
+        OK(lw_copy(ctx, lw_slice(s->whole, s->before, bytes), LW_HOST(s->items, bytes)));
+}
+
+void check_number(sample *s, size_t expected) {
+    set_number(s, 0, (long double)expected);
+    CHECK(*s);
+}
+
+static bool is_float(lw_type type) { return type >= LW_F16 && type <= LW_F64; }
+static bool is_signed(lw_type type) { return type >= LW_I8 && type <= LW_I64; }
+static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+/* True for a handful of `count` items. */
+static bool rarely(size_t count) { return random_below(count + 8) < 6; }
+
+static long double greatest(lw_type type) {
+    if (is_float(type)) return INFINITY;
+    return type == LW_BOOL ? 1 : ldexpl(1, 8 * (int)lw_size_of(type) - is_signed(type)) - 1;
+}
+
+/* The structs of these tests hold bytes or 32-bit words. */
+static sample random_bytes(lw_type type, size_t count) {
+    const size_t size = lw_size_of(type);
+    return make_sample(type, type <= LW_F64 ? size : size % 4 ? 1 : 4, count);
+}
+
+/* Operators */
+
+static uint64_t as_bits(long double number) { return number < 0 ? (uint64_t)(int64_t)number : (uint64_t)number; }
+
+static long double apply(char symbol, bool wraps, long double a, long double b) {
+    switch (symbol) {
+    case '+': return wraps ? (long double)(as_bits(a) + as_bits(b)) : a + b;
+    case '-': return wraps ? (long double)(as_bits(b) - as_bits(a)) : b - a;
+    case '*': return wraps ? (long double)(as_bits(a) * as_bits(b)) : a * b;
+    case '&': return (long double)(as_bits(a) & as_bits(b));
+    case '|': return (long double)(as_bits(a) | as_bits(b));
+    case '^': return (long double)(as_bits(a) ^ as_bits(b));
+    case '<': return b < a ? b : a;
+    default: return b > a ? b : a;
+    }
+}
+
+static void combine_numbers(const operation *op, void *a, const void *b) {
+    const lw_type type = op->accumulator;
+    store_number(type, a, apply(op->symbol, !is_float(type), number_at(type, a), number_at(type, b)));
+}
+
+/* Floats stay exact in any grouping, and results do not settle after the first few items. */
+static void randomize_number(const operation *op, void *item, size_t count) {
+    const uint64_t bit = (uint64_t)1 << random_below(8 * lw_size_of(op->input));
+    uint64_t bits = random_below(UINT64_MAX);
+    if (op->symbol == '*') bits |= 1;
+    if (op->symbol == '&') bits = rarely(count) ? ~bit : UINT64_MAX;
+    if (op->symbol == '|') bits = rarely(count) ? bit : 0;
+    long double number = (long double)bits;
+    if (op->input == LW_BOOL || is_float(op->accumulator)) number = (long double)random_below(2);
+    if (is_float(op->input)) {
+        const int reach = op->symbol == '<' || op->symbol == '>' ? 30000 : 8;
+        number = op->symbol == '*' ? 2 * number - 1 : ((long double)random_below(2 * reach + 1) - reach) / 4;
+    }
+    store_number(op->input, item, number);
+}
+
+operation built_in(char symbol, lw_type input, lw_type accumulator, lw_type output) {
+    static const char symbols[] = "+*<>&|^-";
+    const lw_function functions[] = {LW_SUM,     LW_PRODUCT, LW_MIN,     LW_MAX,
+                                     LW_BIT_AND, LW_BIT_OR,  LW_BIT_XOR, LW_DIFFERENCE};
+    const lw_function function = functions[strchr(symbols, symbol) - symbols];
+    return (operation){input, accumulator, output, function, symbol, combine_numbers, randomize_number};
+}
+
+static long double identity(const operation *op) {
+    const long double top = greatest(op->accumulator);
+    switch (op->symbol) {
+    case '*': return 1;
+    case '&': return -1;
+    case '<': return top;
+    case '>': return is_float(op->accumulator) || is_signed(op->accumulator) ? -top - 1 : 0;
+    default: return 0;
+    }
+}
+
+static operation custom(lw_type type, lw_function function, void (*combine)(const operation *, void *, const void *),
+                        void (*randomize)(const operation *, void *, size_t)) {
+    return (operation){type, type, type, function, 0, combine, randomize};
+}
+
+#define UNUSED __attribute__((unused))
+
+static void compose(UNUSED const operation *op, void *a, const void *b) {
+    affine *first = a;
+    const affine *second = b;
+    *first = (affine){first->scale * second->scale, first->shift * second->scale + second->shift};
+}
+
+static void randomize_map(UNUSED const operation *op, void *item, UNUSED size_t count) {
+    const uint64_t bits = random_below(UINT64_MAX);
+    *(affine *)item = (affine){(uint32_t)bits | 1, (uint32_t)(bits >> 32)};
+}
+
+operation affine_maps(void) {
+    return custom(LW_TYPE(affine), LW_FN("(affine){a.scale * b.scale, a.shift * b.scale + b.shift}"), compose,
+                  randomize_map);
+}
+
+static int side_of(const operation *op) { return op->input == LW_TYPE(matrix2) ? 2 : 8; }
+
+static void multiply(const operation *op, void *a, const void *b) {
+    const int n = side_of(op);
+    const uint32_t *left = a, *right = b;
+    uint32_t product[64] = {0};
+    for (int row = 0; row < n; row++)
+        for (int column = 0; column < n; column++)
+            for (int k = 0; k < n; k++) product[row * n + column] += left[row * n + k] * right[k * n + column];
+    memcpy(a, product, lw_size_of(op->input));
+}
+
+/* An odd diagonal over even entries makes the determinant odd, so that long products do not decay to zero. */
+static void randomize_matrix(const operation *op, void *item, UNUSED size_t count) {
+    const int n = side_of(op);
+    uint32_t *entries = item;
+    for (int k = 0; k < n * n; k++) {
+        const uint32_t bits = (uint32_t)random_below(UINT32_MAX);
+        entries[k] = k / n == k % n ? bits | 1 : k / n > k % n ? bits & ~1U : bits;
+    }
+}
+
+operation matrices(int side) {
+    const lw_function product =
+        LW_FN("{ const int n = sizeof a.m == 16 ? 2 : 8; lw_result c;"
+              "  for (int e = 0; e < n * n; e++) {"
+              "      c.m[e] = 0;"
+              "      for (int k = 0; k < n; k++) c.m[e] += a.m[e / n * n + k] * b.m[k * n + e % n];"
+              "  }"
+              "  return c; }");
+    return custom(side == 2 ? LW_TYPE(matrix2) : LW_TYPE(matrix8), product, multiply, randomize_matrix);
+}
+
+static void keep_nonzero(UNUSED const operation *op, void *a, const void *b) {
+    if (*(const int32_t *)b) *(int32_t *)a = *(const int32_t *)b;
+}
+
+static void randomize_sparse(UNUSED const operation *op, void *item, size_t count) {
+    *(int32_t *)item = rarely(count / 8) ? (int32_t)random_below(1000) : 0;
+}
+
+operation last_nonzero(void) { return custom(LW_I32, LW_FN("b ? b : a"), keep_nonzero, randomize_sparse); }
+
+static const int32_t entries[] = {-1, 9, 4, 6, 4, 9, 2, 2};
+
+static void keep_smaller_entry(UNUSED const operation *op, void *a, const void *b) {
+    if (entries[*(const int32_t *)b] < entries[*(int32_t *)a]) *(int32_t *)a = *(const int32_t *)b;
+}
+
+static void randomize_entry(UNUSED const operation *op, void *item, size_t count) {
+    *(int32_t *)item = 1 + (int32_t)random_below(rarely(count) ? 7 : 5);
+}
+
+operation smaller_entry(void) {
+    return custom(LW_I32, LW_FN("table[b] < table[a] ? b : a", LW_AS(table, ALL(entries))), keep_smaller_entry,
+                  randomize_entry);
+}
+
+/* Sizes and segments */
+
+enum { POWER_LAW, EMPTY_STRETCHES, NEAR_MULTIPLES, ONE_HUGE, SHORT, ALL_EMPTY, LONG, SINGLES, MIXES };
+
+static int rounds(bool is_brief) { return is_brief ? 5 : 2 * MIXES + 2; }
+
+/* The first case is the largest, and the last has no items. Large items come in smaller tiles. */
+static size_t count_in(int round, bool is_brief, lw_type type) {
+    const size_t size = lw_size_of(type);
+    if (round == rounds(is_brief) - 1) return 0;
+    if (!is_brief && (round == POWER_LAW || round == ONE_HUGE))
+        return many_tiles() / ((size + 3) / 4) / (round ? 2 : 1);
+    return (round < (is_brief ? 2 : MIXES) ? tiled_count() : random_count()) / (1 + size / 32);
+}
+
+static size_t next_length(int mix, size_t part, size_t at, size_t count) {
+    switch (mix) {
+    case POWER_LAW: return count / (1 + random_below(count)) - random_below(2);
+    case EMPTY_STRETCHES: return part % 6000 < 5990 ? 0 : random_below(count / 8 + 2);
+    case NEAR_MULTIPLES: {
+        const size_t unit = random_below(2) ? 32 : 256;
+        return unit * (1 + random_below(4)) - at % unit - 1 + random_below(3);
+    }
+    case ONE_HUGE: return part == 5 ? count - smaller(count, 40) : random_below(4);
+    case SHORT: return random_below(5);
+    case LONG: return random_below(count / 3 + 2);
+    case SINGLES: return 1;
+    default: return 0;
+    }
+}
+
+/* One case: `parts` segments of the input, with the options that describe them. */
+typedef struct {
+    size_t parts, *bounds, row_length;
+    sample input, marks;
+    lw_array segments, keys;
+    lw_function equal;
+    lw_type accumulator;
+    lw_value init;
+    operand start; /* `init`, or else the identity */
+    bool has_start;
+} problem;
+
+static void add_bound(problem *c, size_t bound) {
+    c->parts++;
+    if ((c->parts & (c->parts - 1)) == 0) c->bounds = realloc(c->bounds, 2 * c->parts * sizeof *c->bounds);
+    assert_non_null(c->bounds);
+    c->bounds[c->parts] = bound;
+}
+
+static void cut(problem *c, int mix, size_t end, bool allows_empty) {
+    const size_t count = end - c->bounds[0];
+    if (mix == ALL_EMPTY && allows_empty) {
+        for (size_t k = tiled_count(); k > 0; k--) add_bound(c, c->bounds[0]);
+        return;
+    }
+    for (size_t at = c->bounds[0]; at < end;) {
+        const size_t length = next_length(mix, c->parts, at, count);
+        at = smaller(end, at + (length || allows_empty ? length : 1));
+        add_bound(c, at);
+    }
+    for (size_t k = allows_empty ? random_below(3) : 0; k > 0; k--) add_bound(c, end);
+}
+
+/* Keys come back in later runs. Floats have runs of mixed zeros and of mixed NaNs. */
+static void write_keys(const problem *c) {
+    uint64_t key = random_below(4);
+    for (size_t part = 0; part < c->parts; part++) {
+        key = (key + 1 + random_below(3)) % 4;
+        const bool is_special = is_float(c->marks.type) && key < 2;
+        const long double number = is_special && key ? NAN : (long double)key;
+        for (size_t i = c->bounds[part]; i < c->bounds[part + 1]; i++)
+            set_number(&c->marks, i, is_special && random_below(2) ? -number : number);
+    }
+}
+
+/* For an `equal` that is not symmetric, and holds for no keys but neighbours. */
+static void write_rising_keys(const problem *c) {
+    long double key = 0;
+    for (size_t part = 0; part < c->parts; part++) {
+        key -= (long double)(1 + random_below(2));
+        for (size_t i = c->bounds[part]; i < c->bounds[part + 1]; i++) set_number(&c->marks, i, ++key);
+    }
+}
+
+/* Returns the input's count, which rows round down. */
+static size_t make_segments(problem *c, const plan *p, int round, size_t count, bool allows_empty) {
+    static const size_t row_lengths[] = {1000, 1, 33, 20011, 2, 256, 7, 4096, 32, 255, 3, 1025};
+    const int mix = p->is_brief && round ? (int)random_below(MIXES) : round % MIXES;
+    c->bounds = calloc(1, sizeof *c->bounds);
+    assert_non_null(c->bounds);
+    if (p->by == WHOLE) add_bound(c, count);
+    if (p->by == ROWS) {
+        c->row_length = smaller(row_lengths[(size_t)round % LENGTH(row_lengths)], count ? count : 5);
+        count -= count % c->row_length;
+        for (size_t at = 0; at < count; at += c->row_length) add_bound(c, at + c->row_length);
+    }
+    if (p->by == OFFSETS) {
+        size_t end = (size_t)fminl((long double)count, greatest(p->marks));
+        if (random_below(2)) c->bounds[0] = random_below(end / 3 + 1);
+        if (random_below(2)) end -= random_below(end / 3 + 1);
+        cut(c, mix, end, allows_empty);
+        c->marks = random_bytes(p->marks, c->parts + 1);
+        for (size_t k = 0; k <= c->parts; k++) set_number(&c->marks, k, (long double)c->bounds[k]);
+        c->segments = publish(&c->marks);
+    }
+    if (p->by == KEYS) {
+        cut(c, mix, count, false);
+        c->marks = random_bytes(p->marks, count);
+        (p->has_equal ? write_rising_keys : write_keys)(c);
+        if (p->has_equal) c->equal = LW_FN("b == a + 1");
+        c->keys = publish(&c->marks);
+    }
+    return count;
+}
+
+static void convert(lw_type from, const void *item, lw_type to, void *result) {
+    if (from == to)
+        memcpy(result, item, lw_size_of(to));
+    else
+        store_number(to, result, number_at(from, item));
+}
+
+/* Items outside the segments stay random bytes. */
+static problem make_problem(const operation *op, const plan *p, int round, bool allows_empty) {
+    problem c = {.has_start = p->has_init || op->symbol, .accumulator = p->names_accumulator ? op->accumulator : 0};
+    const size_t count = make_segments(&c, p, round, count_in(round, p->is_brief, op->input), allows_empty);
+    c.input = random_bytes(op->input, count);
+    for (size_t i = c.bounds[0]; i < c.bounds[c.parts]; i++) op->randomize(op, item_of(&c.input, i), count);
+    publish(&c.input);
+    if (p->has_init) {
+        operand item;
+        op->randomize(op, &item, 0);
+        convert(op->input, &item, op->accumulator, &c.start);
+        c.init = lw_value_of(op->accumulator, &c.start, lw_size_of(op->accumulator));
+    } else if (op->symbol) {
+        store_number(op->accumulator, &c.start, identity(op));
+    }
+    return c;
+}
+
+static void check_inputs(problem *c) {
+    if (c->input.items) CHECK(c->input);
+    if (c->marks.items) CHECK(c->marks);
+    free(c->bounds);
+}
+
+static sample published(lw_type type, size_t count) {
+    const sample s = random_bytes(type, count);
+    publish(&s);
+    return s;
+}
+
+/* An output that is just long enough, or longer, even than the input. */
+static sample room_for(lw_type type, size_t results, size_t count) {
+    return published(type, results + (random_below(2) ? 0 : random_below(count - results + 10)));
+}
+
+/* Reductions and scans */
+
+static void expect_reductions(const operation *op, const problem *c, const sample *output) {
+    for (size_t part = 0; part < c->parts; part++) {
+        operand total = c->start, item;
+        size_t i = c->bounds[part];
+        if (!c->has_start) convert(op->input, item_of(&c->input, i++), op->accumulator, &total);
+        for (; i < c->bounds[part + 1]; i++) {
+            convert(op->input, item_of(&c->input, i), op->accumulator, &item);
+            op->combine(op, &total, &item);
+        }
+        convert(op->accumulator, &total, op->output, item_of(output, part));
+    }
+}
+
+void check_reduce(operation op, plan p) {
+    for (int round = 0; round < rounds(p.is_brief); round++) {
+        problem c = make_problem(&op, &p, round, p.has_init || op.symbol);
+        sample output = published(op.output, c.parts);
+        const lw_reduce_options options = {c.init, c.accumulator, c.segments, c.row_length};
+        const lw_status status = lw_reduce(ctx, c.input.array, output.array, op.function, &options);
+        if (p.by == WHOLE && c.input.count == 0 && !c.has_start) {
+            REFUSED(status, "identity");
+        } else {
+            OK(status);
+            expect_reductions(&op, &c, &output);
+        }
+        CHECK(output);
+        check_inputs(&c);
+    }
+}
+
+/* The extremes are rare, so that they lie anywhere, and they repeat. */
+static void randomize_extreme(const operation *op, void *item, size_t count) {
+    long double number = (long double)(40 + random_below(20));
+    if (rarely(count)) number = is_float(op->input) && random_below(5) == 0 ? NAN : random_below(2) ? 10 : 90;
+    store_number(op->input, item, is_signed(op->input) || is_float(op->input) ? number - 50 : number);
+}
+
+static size_t first_extreme(const sample *input, size_t begin, size_t end, bool is_max) {
+    size_t best = begin;
+    for (size_t i = begin; i < end; i++) {
+        const long double number = number_of(input, i);
+        if (isnan(number)) return i - begin;
+        if (is_max ? number > number_of(input, best) : number < number_of(input, best)) best = i;
+    }
+    return best - begin;
+}
+
+static void check_extreme(lw_type type, const plan *p, bool is_max) {
+    const operation op = {.input = type, .randomize = randomize_extreme};
+    for (int round = 0; round < rounds(p->is_brief); round++) {
+        problem c = make_problem(&op, p, round, false);
+        sample index = published(is_max ? LW_U32 : LW_I64, c.parts);
+        const lw_extreme_options options = {c.segments, c.row_length};
+        const lw_status status = (is_max ? lw_argmax : lw_argmin)(ctx, c.input.array, index.array, &options);
+        if (p->by == WHOLE && c.input.count == 0) {
+            REFUSED(status, "empty");
+        } else {
+            OK(status);
+            for (size_t k = 0; k < c.parts; k++)
+                set_number(&index, k, (long double)first_extreme(&c.input, c.bounds[k], c.bounds[k + 1], is_max));
+        }
+        CHECK(index);
+        check_inputs(&c);
+    }
+}
+
+void check_argmin(lw_type type, plan p) { check_extreme(type, &p, false); }
+void check_argmax(lw_type type, plan p) { check_extreme(type, &p, true); }
+
+static void expect_scan(scan_kind kind, const operation *op, const plan *p, const problem *c, const sample *output) {
+    const size_t size = lw_size_of(op->accumulator);
+    for (size_t part = 0; part < c->parts; part++) {
+        const size_t begin = c->bounds[part], end = c->bounds[part + 1];
+        operand left = c->start, item;
+        for (size_t k = 0; k < end - begin; k++) {
+            const size_t i = p->reverse ? end - 1 - k : begin + k;
+            convert(op->input, item_of(&c->input, i), op->accumulator, &item);
+            if (kind == EXCLUSIVE) convert(op->accumulator, &left, op->output, item_of(output, i));
+            if (k == 0 && !p->has_init)
+                memcpy(&left, &item, size);
+            else
+                op->combine(op, &left, &item);
+            if (kind != EXCLUSIVE) convert(op->accumulator, &left, op->output, item_of(output, i));
+            if (kind == ADJACENT) memcpy(&left, &item, size);
+        }
+    }
+}
+
+void check_scan(scan_kind kind, operation op, plan p) {
+    for (int round = 0; round < rounds(p.is_brief); round++) {
+        problem c = make_problem(&op, &p, round, true);
+        sample output = p.in_place ? c.input : published(op.output, c.input.count);
+        const lw_scan_options options = {c.init, c.accumulator, c.segments, c.row_length, c.keys, c.equal, p.reverse};
+        OK((kind == INCLUSIVE   ? lw_inclusive_scan
+            : kind == EXCLUSIVE ? lw_exclusive_scan
+                                : lw_adjacent_difference)(ctx, c.input.array, output.array, op.function, &options));
+        expect_scan(kind, &op, &p, &c, &output);
+        if (!p.in_place) CHECK(output);
+        check_inputs(&c);
+    }
+}
+
+void check_same_bits(size_t count, size_t results, lw_status (*sum)(lw_array input, lw_array output)) {
+    sample numbers = random_bytes(LW_F32, count), first = published(LW_F32, results);
+    long double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        set_number(&numbers, i, ldexpl((long double)random_below(1 << 24), -(int)random_below(12)));
+        total += number_of(&numbers, i);
+    }
+    OK(sum(publish(&numbers), first.array));
+    accept_items(&first);
+    assert_true(fabsl(number_of(&first, results - 1) - total) < total / 1000);
+    for (int round = 0; round < 4; round++) {
+        sample input = random_bytes(LW_F32, count), output = published(LW_F32, results);
+        memcpy(input.items, numbers.items, count * sizeof(float));
+        OK(sum(publish(&input), output.array));
+        memcpy(output.items, first.items, results * sizeof(float));
+        CHECK(input);
+        CHECK(output);
+    }
+    CHECK(numbers);
+    CHECK(first);
+}
+
+/* Runs of keys */
+
+static problem make_runs(plan *p, int round) {
+    problem c = {0};
+    p->by = KEYS;
+    make_segments(&c, p, round, count_in(round, p->is_brief, p->marks), false);
+    return c;
+}
+
+static sample room_for_keys(const plan *p, const problem *c) {
+    return p->in_place ? c->marks : room_for(p->marks, c->parts, c->marks.count);
+}
+
+/* Ends a case. In place, check_inputs looks at the keys. */
+static void check_first_keys(const plan *p, problem *c, sample *firsts, sample *count) {
+    for (size_t k = 0; k < c->parts; k++) memmove(item_of(firsts, k), item_of(&c->marks, c->bounds[k]), firsts->size);
+    if (!p->in_place) CHECK(*firsts);
+    check_number(count, c->parts);
+    check_inputs(c);
+}
+
+void check_unique(plan p) {
+    for (int round = 0; round < rounds(p.is_brief); round++) {
+        problem c = make_runs(&p, round);
+        sample firsts = room_for_keys(&p, &c), count = published(LW_I64, 1);
+        OK(lw_unique(ctx, c.keys, firsts.array, count.array, &(lw_unique_options){.equal = c.equal}));
+        check_first_keys(&p, &c, &firsts, &count);
+    }
+}
+
+void check_run_lengths(plan p) {
+    for (int round = 0; round < rounds(p.is_brief); round++) {
+        problem c = make_runs(&p, round);
+        sample firsts = room_for_keys(&p, &c), count = published(LW_I64, 1);
+        sample lengths = room_for(LW_I32, c.parts, c.marks.count);
+        OK(lw_run_length_encode(ctx, c.keys, firsts.array, lengths.array, count.array,
+                                &(lw_run_length_options){c.equal}));
+        for (size_t k = 0; k < c.parts; k++) set_number(&lengths, k, (long double)(c.bounds[k + 1] - c.bounds[k]));
+        CHECK(lengths);
+        check_first_keys(&p, &c, &firsts, &count);
+    }
+}
+
+void check_reduce_by_key(operation op, plan p) {
+    p.by = KEYS;
+    for (int round = 0; round < rounds(p.is_brief); round++) {
+        problem c = make_problem(&op, &p, round, false);
+        sample firsts = room_for_keys(&p, &c), count = published(LW_I64, 1);
+        sample output = p.in_place ? c.input : room_for(op.output, c.parts, c.input.count);
+        OK(lw_reduce_by_key(ctx, c.keys, c.input.array, firsts.array, output.array, count.array, op.function,
+                            &(lw_reduce_by_key_options){c.init, c.accumulator, c.equal}));
+        expect_reductions(&op, &c, &output);
+        if (!p.in_place) CHECK(output);
+        check_first_keys(&p, &c, &firsts, &count);
+    }
+}
+
+/* Selections */
+
+/* Flags, in the stencil and in the items' lowest bit. The last density changes every few thousand items. */
+static size_t choose(const sample *input, const sample *stencil, int round) {
+    static const unsigned percents[] = {50, 1, 100, 0, 99};
+    const size_t density = (size_t)round % (LENGTH(percents) + 1);
+    size_t chosen = 0;
+    for (size_t i = 0; i < input->count; i++) {
+        const bool is_chosen = random_below(100) < percents[density < LENGTH(percents) ? density : i / 3000 % density];
+        *item_of(stencil, i) = (char)(is_chosen ? 1 + random_below(255) : 0);
+        *item_of(input, i) = (char)((*item_of(input, i) & ~1) | is_chosen);
+        chosen += is_chosen;
+    }
+    return chosen;
+}
+
+/* `others` may be NULL. Either output may be the input. */
+static void expect_selection(const sample *input, const sample *stencil, char *chosen, char *others) {
+    const size_t size = input->size;
+    char *items = malloc(input->count * size + 1);
+    assert_non_null(items);
+    memcpy(items, input->items, input->count * size);
+    for (size_t i = 0; i < input->count; i++) {
+        char **next = *item_of(stencil, i) ? &chosen : &others;
+        if (*next) *next = (char *)memcpy(*next, items + i * size, size) + size;
+    }
+    free(items);
+}
+
+static void check_one_selection(const selection *s, int round) {
+    const size_t n = count_in(round, s->is_brief, s->type);
+    sample input = random_bytes(s->type, n), stencil = random_bytes(LW_U8, n), count = published(LW_I64, 1);
+    const size_t chosen = choose(&input, &stencil, round);
+    publish(&input);
+    publish(&stencil);
+    sample output = s->in_place ? input : s->partitions ? published(s->type, n) : room_for(s->type, chosen, n);
+    sample rest = s->rest_in_place ? input : s->has_rest ? room_for(s->type, n - chosen, n) : (sample){0};
+    const lw_array marks = s->has_stencil ? stencil.array : (lw_array){0};
+    const lw_function predicate = s->has_stencil ? NO_PREDICATE : IS_ODD;
+    if (s->partitions)
+        OK(lw_partition(ctx, input.array, output.array, count.array, predicate, &(lw_partition_options){marks}));
+    else
+        OK(lw_select(ctx, input.array, output.array, count.array, predicate, &(lw_select_options){marks, rest.array}));
+    expect_selection(&input, &stencil, output.items, s->partitions ? item_of(&output, chosen) : rest.items);
+    check_number(&count, chosen);
+    if (!s->in_place) CHECK(output);
+    if (s->has_rest && !s->rest_in_place) CHECK(rest);
+    CHECK(input);
+    CHECK(stencil);
+}
+
+void check_select(selection s) {
+    for (int round = 0; round < rounds(s.is_brief); round++) check_one_selection(&s, round);
+}
