@@ -30,7 +30,11 @@ struct contender {
 class harness : public report {
   public:
     lw_context *ctx = nullptr;
-    size_t large; // bytes of items in a large row
+    size_t large;          // bytes of items in a large row
+    bool is_brief = false; // fewer repeats, for a program with many rows
+
+    // The layout of rows that are timed from the call until the device is idle, whatever their size.
+    static constexpr const char *waited = "call and wait";
 
 #if defined(__CUDACC__)
     static constexpr const char *device = "cuda", *copier = "cudaMemcpy";
@@ -39,9 +43,12 @@ class harness : public report {
     void copy(void *to, const void *from, size_t size) const {
         must(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream()));
     }
-    double time(const std::function<void()> &work, size_t items) const {
-        return items < 1 << 22 ? call_and_wait_us(stream(), work) : device_us(stream(), work);
+    static bool is_waited(const row &r) { return r.items < 1 << 22 || r.layout == waited; }
+    double repeated_us(const std::function<void()> &work, const row &r) const {
+        return is_waited(r) ? call_and_wait_us(stream(), work) : device_us(stream(), work);
     }
+    int turns(const row &r) const { return is_brief && !is_waited(r) ? 1 : 3; }
+    static constexpr double slow_us = 4e3;
 #else
     static constexpr const char *device = "cpu", *copier = "parallel memcpy";
     static auto policy() { return thrust::device; }
@@ -53,11 +60,13 @@ class harness : public report {
             std::memcpy(static_cast<char *>(to) + at, static_cast<const char *>(from) + at, std::min(share, size - at));
         }
     }
-    static double time(const std::function<void()> &work, size_t items) {
-        std::vector<double> times(items < 1 << 22 ? 101 : 5);
+    static double repeated_us(const std::function<void()> &work, const row &r) {
+        std::vector<double> times(r.items < 1 << 22 ? 101 : 5);
         for (double &us : times) us = wall_us(work);
         return median(times);
     }
+    static int turns(const row &) { return 3; }
+    static constexpr double slow_us = 50e3;
 #endif
 
     harness(int argc, char **argv, size_t large_bytes) : report(argc, argv), large(large_bytes) {
@@ -74,7 +83,16 @@ class harness : public report {
     }
     harness(const harness &) = delete;
     harness &operator=(const harness &) = delete;
-    ~harness() { lw_close(ctx); }
+    ~harness() {
+        lw_close(ctx);
+        if (has_failed) std::exit(1);
+    }
+
+    // The other rows still run, and then the program fails.
+    void fail(const row &r, const std::string &why) {
+        std::fprintf(stderr, "%s: %s\n", label(r).c_str(), why.c_str());
+        has_failed = true;
+    }
 
     // Buffers 0 to 2 are the rows' to use.
     template <class T> T *at(int buffer, size_t byte = 0) const {
@@ -94,23 +112,23 @@ class harness : public report {
             prepare();
         };
         start();
-        must(lanework());
+        if (lanework() != LW_OK || lw_wait(ctx) != LW_OK) return fail(r, lw_last_error());
         copy(buffers[3], output, size);
         for (const contender &peer : peers) {
             start();
             peer.run();
             if (!thrust::equal(policy(), buffers[3], buffers[3] + size, static_cast<char *>(output)))
-                stop(label(r) + ": Lanework and " + peer.name + " disagree");
+                return fail(r, "Lanework and " + peer.name + " disagree");
         }
 
         // Taking turns spreads any drift in the machine's speed over all contenders, and over the copy that they are
         // held to.
         std::vector<double> ours, copies;
         std::vector<std::vector<double>> theirs(peers.size());
-        for (int turn = 0; turn < 3; turn++) {
+        for (int turn = 0; turn < turns(r); turn++) {
             copies.push_back(copy_us());
-            ours.push_back(time([&] { must(lanework()); }, r.items));
-            for (size_t k = 0; k < peers.size(); k++) theirs[k].push_back(time(peers[k].run, r.items));
+            ours.push_back(time([&] { must(lanework()); }, r));
+            for (size_t k = 0; k < peers.size(); k++) theirs[k].push_back(time(peers[k].run, r));
         }
         must(lw_wait(ctx));
         size_t fastest = 0;
@@ -125,11 +143,21 @@ class harness : public report {
     };
 
   private:
+    double time(const std::function<void()> &work, const row &r) const {
+        if (is_brief) {
+            must(lw_wait(ctx));
+            const double once_us = wall_us([&] { work(), must(lw_wait(ctx)); });
+            if (once_us > slow_us) return once_us;
+        }
+        return repeated_us(work, r);
+    }
+
     double copy_us() const {
-        return time([&] { copy(buffers[4], buffers[3], large); }, large);
+        return repeated_us([&] { copy(buffers[4], buffers[3], large); }, {"copy", "u8", "aligned", large, 0});
     }
 
     char *buffers[5] = {};
+    bool has_failed = false;
 };
 
 void replace_rows(harness &h);
