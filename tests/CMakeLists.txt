@@ -13,7 +13,7 @@ endif()
 
 add_library(test_support STATIC support.c)
 target_link_libraries(test_support PUBLIC lanework "${CMOCKA_LIBRARY}" Threads::Threads m)
-set(suites exchange transform replace shuffle gather views functions launch decompose context cache)
+set(suites exchange transform replace collectives shuffle gather views functions launch decompose context cache)
 set(opencl_suites opencl intel_subgroups)
 foreach(suite IN LISTS suites opencl_suites ITEMS large lacks)
   add_executable(test_${suite} test_${suite}.c)

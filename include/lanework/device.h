@@ -4,6 +4,7 @@
 
 #include <lanework/decompose.h>
 #include <lanework/device/atomic.h>
+#include <lanework/device/block_scan.h>
 #include <lanework/device/exchange.h>
 #include <lanework/device/load_store.h>
 #include <lanework/device/shuffle.h>

@@ -82,14 +82,16 @@ template <class T, unsigned long N> struct lw_extent_<T (&)[N]> { char items[N];
 #define LW_STATIC_ASSERT(condition, message) _Static_assert(condition, message)
 #endif
 
-/* Statements as an expression: LW_BEGIN_VALUE_ statements; LW_END_VALUE_(result). */
+/* Statements as an expression: LW_BEGIN_VALUE_ statements; LW_END_VALUE_(result). LW_LET_ declares a copy of any value,
+ * such an expression too, which C++17 keeps out of LW_TYPEOF. */
 #if defined(__cplusplus)
-#define LW_BEGIN_VALUE_ [&]() {
+#define LW_LET_(name, value) auto name = (value)
+#define LW_BEGIN_VALUE_ ([&]() {
 #define LW_END_VALUE_(result) \
     return result;            \
-    }                         \
-    ()
+    }())
 #else
+#define LW_LET_(name, value) LW_TYPEOF(value) name = (value)
 #define LW_BEGIN_VALUE_ __extension__({
 #define LW_END_VALUE_(result) \
     result;                   \

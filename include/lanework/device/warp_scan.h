@@ -4,32 +4,98 @@
 #define LANEWORK_DEVICE_WARP_SCAN_H
 
 #include <lanework/device/bits.h>
+#include <lanework/device/operators.h>
 #include <lanework/device/shuffle.h>
 #include <lanework/device/vote.h>
 
 LW_DEVICE lw_u32 lw_group_lane_(lw_u32 width) { return lw_lane() & (width - 1); }
 
-/* Every scan, in place. `reach` is how many lanes before the caller belong to its segment. */
+/* The last of the group's first `valid` lanes that the block has. */
+LW_DEVICE lw_u32 lw_last_lane_(lw_u32 valid, lw_u32 width) {
+    const lw_u32 present = lw_threads() - (lw_thread() & ~(width - 1)), wanted = valid < width ? valid : width;
+    return (wanted < present ? wanted : present) - 1;
+}
+
+/* A lane's reach is how many lanes before it belong to its segment. `heads` has a bit for each lane that starts one. */
+LW_DEVICE lw_u32 lw_reach_among_(lw_u32 valid, lw_u32 lane) { return lane < valid ? lane : 0; }
+LW_DEVICE lw_u32 lw_reach_to_head_(lw_u64 heads, lw_u32 lane) {
+    return lane - lw_highest_bit((heads & lw_lane_bits(lane + 1)) | 1);
+}
+
+/* Every scan, in place. */
 #define LW_SCAN_LANES_(variable, reach, op, width)                                        \
     LW_UNROLL                                                                             \
-    for (lw_u32 lw_step_ = 1; lw_step_ < (width); lw_step_ *= 2) {                        \
+    for (lw_u32 lw_step_ = 1; lw_step_ < LW_WARP_SIZE; lw_step_ *= 2) {                   \
+        if (lw_step_ >= (width)) break;                                                   \
         const LW_TYPEOF(variable) lw_earlier_ = lw_shuffle_up(variable, lw_step_, width); \
         if (lw_step_ <= (reach)) (variable) = op(lw_earlier_, variable);                  \
     }
 
-/* Only the group's first `valid` lanes take part. The others keep their value. */
-#define lw_warp_inclusive_scan_first(value, op, width, valid)                                 \
-    LW_BEGIN_VALUE_                                                                           \
-    LW_TYPEOF(value) lw_scanned_ = (value);                                                   \
-    const lw_u32 lw_width_ = (width), lw_own_ = lw_group_lane_(lw_width_), lw_valid_ = valid; \
-    LW_SCAN_LANES_(lw_scanned_, lw_own_ < lw_valid_ ? lw_own_ : 0, op, lw_width_)             \
-    LW_END_VALUE_(lw_scanned_)
+/* Opens an expression, with the names that the macros below use. */
+#define LW_BEGIN_GROUP_(value, width) \
+    LW_BEGIN_VALUE_                   \
+    LW_LET_(lw_own_, value);          \
+    const lw_u32 lw_width_ = (width), lw_place_ = lw_group_lane_(lw_width_)
+#define LW_AMONG_FIRST_(valid) lw_reach_among_(valid, lw_place_)
+#define LW_FROM_HEAD_(is_head) lw_reach_to_head_(lw_ballot(is_head, lw_width_), lw_place_)
+
+#define LW_WARP_INCLUSIVE_(value, reach, op, width)   \
+    LW_BEGIN_GROUP_(value, width);                    \
+    const lw_u32 lw_reach_ = reach;                   \
+    LW_SCAN_LANES_(lw_own_, lw_reach_, op, lw_width_) \
+    LW_END_VALUE_(lw_own_)
+
+#define LW_WARP_EXCLUSIVE_(value, reach, init, op, width)                                     \
+    LW_BEGIN_GROUP_(value, width);                                                            \
+    LW_TYPEOF(lw_own_) lw_sum_ = lw_own_, lw_result_ = (init);                                \
+    const lw_u32 lw_reach_ = reach;                                                           \
+    LW_SCAN_LANES_(lw_sum_, lw_reach_, op, lw_width_)                                         \
+    if (!LW_TAKE_BACK_(lw_sum_, lw_own_, op)) lw_sum_ = lw_shuffle_up(lw_sum_, 1, lw_width_); \
+    if (lw_reach_) lw_result_ = op(lw_result_, lw_sum_);                                      \
+    LW_END_VALUE_(lw_result_)
+
+/* Only the group's first `valid` lanes take part. The others keep their value, or get `init`. */
+#define lw_warp_inclusive_scan_first(value, op, width, valid) \
+    LW_WARP_INCLUSIVE_(value, LW_AMONG_FIRST_(valid), op, width)
+#define lw_warp_exclusive_scan_first(value, init, op, width, valid) \
+    LW_WARP_EXCLUSIVE_(value, LW_AMONG_FIRST_(valid), init, op, width)
 
 /* Every lane gets the result of the first `valid`, which is 1 or more. */
-#define lw_warp_reduce_first(value, op, width, valid)                                                   \
-    LW_BEGIN_VALUE_                                                                                     \
-    const lw_u32 lw_lanes_ = (width), lw_taking_ = (valid);                                             \
-    const LW_TYPEOF(value) lw_sum_ = lw_warp_inclusive_scan_first(value, op, lw_lanes_, lw_taking_);    \
-    LW_END_VALUE_(lw_shuffle(lw_sum_, lw_taking_ - 1, lw_lanes_))
+#define lw_warp_reduce_first(value, op, width, valid)                                   \
+    LW_BEGIN_GROUP_(value, width);                                                      \
+    const lw_u32 lw_taking_ = (valid);                                                  \
+    if (!LW_REDUCE_AT_ONCE_(lw_own_, lw_place_ < lw_taking_, op, lw_width_)) {          \
+        LW_SCAN_LANES_(lw_own_, LW_AMONG_FIRST_(lw_taking_), op, lw_width_)             \
+        lw_own_ = lw_shuffle(lw_own_, lw_last_lane_(lw_taking_, lw_width_), lw_width_); \
+    }                                                                                   \
+    LW_END_VALUE_(lw_own_)
+
+#define lw_warp_reduce(value, op, width) lw_warp_reduce_first(value, op, width, LW_WARP_SIZE)
+#define lw_warp_inclusive_scan(value, op, width) LW_WARP_INCLUSIVE_(value, lw_place_, op, width)
+#define lw_warp_exclusive_scan(value, init, op, width) LW_WARP_EXCLUSIVE_(value, lw_place_, init, op, width)
+
+/* A segment starts at the group's first lane and at each head. Every lane gets its segment's reduction. */
+#define lw_warp_segmented_reduce(value, is_head, op, width)                                     \
+    LW_BEGIN_GROUP_(value, width);                                                              \
+    const lw_u64 lw_heads_ = lw_ballot(is_head, lw_width_);                                     \
+    const lw_u64 lw_tails_ = lw_heads_ >> 1 | (lw_u64)1 << lw_last_lane_(lw_width_, lw_width_); \
+    const lw_u32 lw_reach_ = lw_reach_to_head_(lw_heads_, lw_place_);                           \
+    LW_SCAN_LANES_(lw_own_, lw_reach_, op, lw_width_)                                           \
+    LW_END_VALUE_(lw_shuffle(lw_own_, lw_place_ + lw_lowest_bit(lw_tails_ >> lw_place_), lw_width_))
+#define lw_warp_segmented_inclusive_scan(value, is_head, op, width) \
+    LW_WARP_INCLUSIVE_(value, LW_FROM_HEAD_(is_head), op, width)
+#define lw_warp_segmented_exclusive_scan(value, is_head, init, op, width) \
+    LW_WARP_EXCLUSIVE_(value, LW_FROM_HEAD_(is_head), init, op, width)
+
+#define lw_warp_head_flag(value, equal, width)                                   \
+    LW_BEGIN_GROUP_(value, width);                                               \
+    const LW_TYPEOF(lw_own_) lw_earlier_ = lw_shuffle_up(lw_own_, 1, lw_width_); \
+    LW_END_VALUE_((lw_bool)(lw_place_ == 0 || !(equal(lw_earlier_, lw_own_))))
+
+#define lw_warp_adjacent_difference(value, op, width)                            \
+    LW_BEGIN_GROUP_(value, width);                                               \
+    const LW_TYPEOF(lw_own_) lw_earlier_ = lw_shuffle_up(lw_own_, 1, lw_width_); \
+    if (lw_place_) lw_own_ = op(lw_earlier_, lw_own_);                           \
+    LW_END_VALUE_(lw_own_)
 
 #endif
