@@ -1,18 +1,11 @@
 // The exchanges and shuffles of <lanework/device.h> beside CUB's, repeated in registers so that memory does not count.
 // Writes CSV. Kernel names start with lanework_ or cub_, for the profiler.
-#define LW_FLAT_BLOCKS // as CUB's defaults assume
-#include "cuda_timer.cuh"
+#include "device.cuh"
 
 #include <cub/block/block_exchange.cuh>
 #include <cub/util_ptx.cuh>
-#include <lanework/device.h>
-#include <random>
-#include <thrust/device_vector.h>
-#include <thrust/equal.h>
 
 namespace {
-
-constexpr int blocks = 132 * 32, rounds = 64;
 
 enum exchange {
     blocked_to_striped,
@@ -117,31 +110,6 @@ template <shuffle Kind, class Part, int Parts, int Width> __global__ void cub_sh
     });
 }
 
-template <class T> using kernel = void (*)(T *, const int *);
-
-template <class T> void compare(const report &out, const row &r, int threads, kernel<T> ours, kernel<T> theirs) {
-    if (!out.wants(r)) return;
-    std::vector<int> ranks(r.items);
-    for (size_t k = 0; k < ranks.size(); k++) ranks[k] = int(k);
-    std::shuffle(ranks.begin() + 2, ranks.end(), std::mt19937(1));
-    const thrust::device_vector<int> table(ranks);
-    thrust::device_vector<T> results[2] = {thrust::device_vector<T>(blocks * threads, 1),
-                                           thrust::device_vector<T>(blocks * threads, 2)};
-    const bool is_profiled = std::getenv("LANEWORK_BENCH_ONCE");
-    const auto time = [&](kernel<T> run, thrust::device_vector<T> &result) {
-        const auto launch = [&] { run<<<blocks, threads>>>(result.data().get(), table.data().get()); };
-        return is_profiled ? wall_us(launch) : device_us(nullptr, launch);
-    };
-    std::vector<double> times[2];
-    for (int turn = 0; turn < (is_profiled ? 2 : 10); turn++)
-        times[turn % 2].push_back(time(turn % 2 ? theirs : ours, results[turn % 2]));
-    if (results[0] != results[1]) stop(report::label(r) + ": Lanework and CUB disagree");
-    cudaFuncAttributes attributes;
-    must(cudaFuncGetAttributes(&attributes, ours));
-    if (attributes.localSizeBytes) stop(report::label(r) + " uses local memory");
-    out.add(r, median(times[0]), "CUB", median(times[1]));
-}
-
 template <class T, int Threads, int Items, int... Kinds>
 void exchange_rows(const report &out, std::integer_sequence<int, Kinds...>) {
     const std::string shape = std::to_string(Threads) + " x " + std::to_string(Items);
@@ -185,4 +153,5 @@ int main(int argc, char **argv) {
     shuffle_rows<uint32_t, 1>(out);
     shuffle_rows<uint64_t, 1>(out);
     shuffle_rows<uint32_t, 8>(out);
+    collective_rows(out);
 }

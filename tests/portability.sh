@@ -20,7 +20,8 @@ each clang-19 -x cl -cl-std=CL2.0 -Xclang -finclude-default-header -target amdgc
 echo "$(wc -l <"$out/list") kernels compile as OpenCL C for AMD"
 
 for gpu in gfx90a gfx942 gfx1100; do
-    for kernel in shuffle_any known_answers one_group vote exchange_all load_and_store convert heat_step; do
+    for kernel in shuffle_any known_answers one_group vote exchange_all load_and_store convert heat_step \
+        warp_forms block_forms single_values running one_group_sums; do
         llvm-readelf-19 --notes "$build"/kernels/sim/lw_launch_"$kernel"-*.c.$gpu >"$out/$kernel.$gpu.notes"
         expect 'private_segment_fixed_size: 0' "$out/$kernel.$gpu.notes"
         forbid 'private_segment_fixed_size: [1-9]|uses_dynamic_stack: *true' "$out/$kernel.$gpu.notes"
@@ -30,7 +31,7 @@ for gpu in gfx90a gfx942 gfx1100; do
 done
 expect 'wavefront_size: 64' "$out/shuffle_any.gfx942.notes"
 expect 'wavefront_size: 32' "$out/shuffle_any.gfx1100.notes"
-echo "hiprtc's shuffles and exchanges use no scratch memory"
+echo "hiprtc's shuffles, exchanges and collectives use no scratch memory"
 
 for source in tests/kernels/*.h examples/heat_kernel.h; do
     name=$out/$(basename "$source" .h)

@@ -10,7 +10,9 @@ enum { THREADS = 150, ITEMS = 3, TILE = THREADS * ITEMS };
 static const span no_item = {-9, 1, 0};
 
 static void launch(const char *name, lw_dim3 grid, lw_dim3 block, const lw_value *arguments) {
-    char *source = kernel_source("", "tests/kernels/collectives.h");
+    char prefix[80];
+    snprintf(prefix, sizeof prefix, "#define ONLY\n#define ONLY_%s\n", name);
+    char *source = kernel_source(prefix, "tests/kernels/collectives.h");
     OK(lw_launch(ctx, source, name, grid, block, arguments));
     free(source);
 }

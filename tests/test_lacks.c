@@ -82,11 +82,14 @@ static void check_large_replace(void) {
 TEST(without_sub_groups_only_shuffles_and_votes_are_refused) {
     assert_false(open_without("subgroup")->has_shuffles);
     int data[64] = {0};
-    const char *const bodies[] = {"*v = lw_shuffle_xor(*v, 1, 2)", "*v = lw_any(*v, 2)", "lw_sync_warp()"};
+    const char *const bodies[] = {"*v = lw_shuffle_xor(*v, 1, 2)", "*v = lw_any(*v, 2)", "lw_sync_warp()",
+                                  "*v = lw_warp_reduce(*v, lw_op_add, 2)"};
     for (size_t k = 0; k < LENGTH(bodies); k++) LACKS(launch_body(bodies[k], data), "needs sub-groups with shuffles");
-    OK(launch_body("LW_SHARED LW_EXCHANGE_STORAGE(int, 64, 1) s; *v = lw_lane(); lw_blocked_to_warp_striped(v, v, &s)",
+    OK(launch_body("LW_SHARED LW_EXCHANGE_STORAGE(int, 64, 1) s; LW_SHARED LW_SCAN_STORAGE(int, 64) sums;"
+                   "*v = lw_lane(); lw_blocked_to_warp_striped(v, v, &s);"
+                   "*v += 100 * lw_block_segmented_reduce(*v, *v % 4 == 0, lw_op_add, &sums)",
                    data));
-    assert_int_equal(data[37], 5);
+    assert_int_equal(data[37], 5 + 100 * (4 + 5 + 6 + 7));
     check_large_replace();
     lw_context *none;
     setenv("LANEWORK_WARP_SIZE", "16", 1);

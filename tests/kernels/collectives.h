@@ -1,4 +1,4 @@
-/* Kernels for test_collectives.c. */
+/* Kernels for test_collectives.c. It hides all but the one that it launches, or OpenCL would compile each of them. */
 #include <lanework/device.h>
 
 #if !defined(LW_DECLARED_span)
@@ -27,6 +27,7 @@ LW_DEVICE span flag(lw_bool is_set) {
     return result;
 }
 
+#if !defined(ONLY) || defined(ONLY_warp_forms)
 /* Every form, each with `count` results. The lanes of `some` past `valid` hold no item. */
 LW_KERNEL void warp_forms(const LW_GLOBAL span *all, const LW_GLOBAL span *some, const LW_GLOBAL lw_u8 *heads,
                           LW_GLOBAL span *out, LW_GLOBAL int *all_faults, lw_u32 count, lw_u32 width, lw_u32 valid) {
@@ -47,7 +48,9 @@ LW_KERNEL void warp_forms(const LW_GLOBAL span *all, const LW_GLOBAL span *some,
     out[i + 10 * count] = lw_warp_exclusive_scan_first(partial, init, JOIN, width, valid);
     all_faults[i] = faults;
 }
+#endif
 
+#if !defined(ONLY) || defined(ONLY_block_forms)
 /* Every form on a tile for each block. A carry with a count is set; each thread's are kept after its items. */
 LW_KERNEL void block_forms(const LW_GLOBAL span *input, const LW_GLOBAL lw_u8 *given_heads,
                            const LW_GLOBAL span *carries, const LW_GLOBAL lw_i64 *valids, LW_GLOBAL span *out,
@@ -82,9 +85,11 @@ LW_KERNEL void block_forms(const LW_GLOBAL span *input, const LW_GLOBAL lw_u8 *g
     KEEP(lw_block_adjacent_difference_items(items, JOIN, valid, &carry, &storage));
     all_faults[thread] = faults;
 }
+#endif
 
 LW_DEVICE int latest(int a, int b) { return b ? b : a; }
 
+#if !defined(ONLY) || defined(ONLY_single_values)
 /* The forms for one value, with the ready-made operators, on 50 threads. `uses` counts evaluations. */
 LW_KERNEL void single_values(LW_GLOBAL int *out) {
     LW_SHARED LW_SCAN_STORAGE(int, 50) storage;
@@ -108,7 +113,9 @@ LW_KERNEL void single_values(LW_GLOBAL int *out) {
     ROW(lw_warp_exclusive_scan(lw_warp_reduce(ONCE(0, 1), lw_op_add, 2), ONCE(1, 7), lw_op_add, ONCE(2, 4)));
     ROW(1000 * uses[0] + 100 * uses[1] + 10 * uses[2] + uses[3]);
 }
+#endif
 
+#if !defined(ONLY) || defined(ONLY_running)
 /* The running maximum of `count` items, and the running sum of their signs, by one block of 64 threads. */
 LW_KERNEL void running(const LW_GLOBAL float *input, LW_GLOBAL lw_i64 *sums, LW_GLOBAL float *maxima, lw_i64 count) {
     LW_SHARED union {
@@ -130,9 +137,12 @@ LW_KERNEL void running(const LW_GLOBAL float *input, LW_GLOBAL lw_i64 *sums, LW_
         lw_sync();
     } while ((first += 128) < count);
 }
+#endif
 
+#if !defined(ONLY) || defined(ONLY_one_group_sums)
 LW_KERNEL void one_group_sums(LW_GLOBAL int *out) {
     int sum = (int)lw_thread();
     if (lw_thread() / 8 == 1) sum = lw_warp_reduce(sum, lw_op_add, 8);
     out[lw_thread()] = sum;
 }
+#endif

@@ -25,6 +25,7 @@ LW_DEVICE lw_u32 lw_highest_bit(lw_u64 bits) {
 #endif
 }
 
+/* 64 if none is set. */
 LW_DEVICE lw_u32 lw_lowest_bit(lw_u64 bits) { return lw_count_bits(~bits & (bits - 1)); }
 
 #endif

@@ -111,7 +111,7 @@ LW_DEVICE lw_share_ lw_make_share_(lw_u32 threads, lw_u32 items, lw_i64 valid) {
                    (lw_w_ || (carry)->is_set) && !((is_segmented) && (storage)->warps.has_head[lw_w_]), op); \
         (carry)->is_set = true;                                                                              \
     }                                                                                                        \
-    (void)lw_own_, (void)lw_before_, (void)lw_has_before_
+    (void)&lw_own_, (void)&lw_before_, (void)&lw_has_before_
 
 /* Extends lw_before_ by the sum of the warp's first `lanes`. */
 #define LW_APPEND_LANES_(lanes, op)                                                                \

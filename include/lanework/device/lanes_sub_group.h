@@ -2,6 +2,7 @@
 #ifndef LANEWORK_DEVICE_LANES_SUB_GROUP_H
 #define LANEWORK_DEVICE_LANES_SUB_GROUP_H
 
+#define LW_LANES_SUB_GROUP_ 1
 #if !defined(LW_WARP_SIZE)
 #error "define LW_WARP_SIZE as the sub-group size that the kernel will run with"
 #endif

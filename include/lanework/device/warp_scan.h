@@ -4,6 +4,7 @@
 #define LANEWORK_DEVICE_WARP_SCAN_H
 
 #include <lanework/device/bits.h>
+#include <lanework/device/exchange.h>
 #include <lanework/device/operators.h>
 #include <lanework/device/shuffle.h>
 #include <lanework/device/vote.h>
@@ -22,11 +23,21 @@ LW_DEVICE lw_u32 lw_reach_to_head_(lw_u64 heads, lw_u32 lane) {
     return lane - lw_highest_bit((heads & lw_lane_bits(lane + 1)) | 1);
 }
 
+/* Steps past the width change nothing. PoCL takes minutes to compile shuffles in conditions, so sub-groups run them
+ * unless the width is a constant. */
+#if defined(LW_LANES_SUB_GROUP_)
+#define LW_RUNS_STEP_(width) (lw_step_ < (width) || !__builtin_constant_p(width))
+#else
+#define LW_RUNS_STEP_(width) (lw_step_ < (width))
+#endif
+#define LW_EACH_STEP_(width)                                          \
+    LW_ITEM_LOOP_                                                     \
+    for (lw_u32 lw_step_ = 1; lw_step_ < LW_WARP_SIZE; lw_step_ *= 2) \
+        if (LW_RUNS_STEP_(width))
+
 /* Every scan, in place. */
 #define LW_SCAN_LANES_(variable, reach, op, width)                                        \
-    LW_UNROLL                                                                             \
-    for (lw_u32 lw_step_ = 1; lw_step_ < LW_WARP_SIZE; lw_step_ *= 2) {                   \
-        if (lw_step_ >= (width)) break;                                                   \
+    LW_EACH_STEP_(width) {                                                                \
         const LW_TYPEOF(variable) lw_earlier_ = lw_shuffle_up(variable, lw_step_, width); \
         if (lw_step_ <= (reach)) (variable) = op(lw_earlier_, variable);                  \
     }

@@ -1,0 +1,109 @@
+// The warp and block sums of <lanework/device.h> beside CUB's, repeated in registers so that memory does not count.
+#include "device.cuh"
+
+#include <cub/block/block_reduce.cuh>
+#include <cub/block/block_scan.cuh>
+#include <cub/warp/warp_reduce.cuh>
+#include <cub/warp/warp_scan.cuh>
+
+namespace {
+
+enum collective { reduce, inclusive, exclusive };
+const std::string collective_names[] = {"reduce", "inclusive_scan", "exclusive_scan"};
+constexpr int warp_threads = 256;
+
+// The items are small whole numbers, so that floats add to the same result in any order.
+template <class T, int Items, class Step> __device__ void repeat_sum(T *data, const int *table, int count, Step step) {
+    T given[Items], kept = 0;
+    for (int k = 0; k < Items; k++) given[k] = T(table[threadIdx.x * Items + k] % 16);
+#pragma unroll 2
+    for (int round = 0; round < count; round++) {
+        T items[Items];
+        for (int k = 0; k < Items; k++) items[k] = given[k] += T(1);
+        step(items);
+        for (int k = 0; k < Items; k++) kept += items[k];
+    }
+    data[blockIdx.x * blockDim.x + threadIdx.x] = kept;
+}
+
+template <collective Kind, class T, int Width> __global__ void lanework_warp(T *data, const int *table) {
+    repeat_sum<T, 1>(data, table, 4 * rounds, [&](auto &items) {
+        if (Kind == reduce) items[0] = lw_warp_reduce(items[0], lw_op_add, Width);
+        if (Kind == inclusive) items[0] = lw_warp_inclusive_scan(items[0], lw_op_add, Width);
+        if (Kind == exclusive) items[0] = lw_warp_exclusive_scan(items[0], 0, lw_op_add, Width);
+    });
+}
+
+// CUB's reduction reaches the first lane alone, so it is broadcast.
+template <collective Kind, class T, int Width> __global__ void cub_warp(T *data, const int *table) {
+    __shared__ typename cub::WarpReduce<T, Width>::TempStorage reduce_storage[warp_threads / Width];
+    __shared__ typename cub::WarpScan<T, Width>::TempStorage scan_storage[warp_threads / Width];
+    cub::WarpReduce<T, Width> reducer(reduce_storage[threadIdx.x / Width]);
+    cub::WarpScan<T, Width> scanner(scan_storage[threadIdx.x / Width]);
+    repeat_sum<T, 1>(data, table, 4 * rounds, [&](auto &items) {
+        if (Kind == reduce) items[0] = scanner.Broadcast(reducer.Sum(items[0]), 0);
+        if (Kind == inclusive) scanner.InclusiveSum(items[0], items[0]);
+        if (Kind == exclusive) scanner.ExclusiveSum(items[0], items[0]);
+    });
+}
+
+// As CUB's reduction reaches the first thread alone, only that one keeps it.
+template <collective Kind, class T, int Threads, int Items>
+__global__ void __launch_bounds__(Threads) lanework_block(T *data, const int *table) {
+    __shared__ LW_SCAN_STORAGE(T, Threads) storage;
+    repeat_sum<T, Items>(data, table, rounds, [&](auto &items) {
+        LW_CARRY(T) carry = {0};
+        if (Kind == reduce) lw_block_reduce_items(items, lw_op_add, LW_FULL_TILE, &carry, &storage);
+        if (Kind == inclusive) lw_block_inclusive_scan_items(items, lw_op_add, LW_FULL_TILE, &carry, &storage);
+        if (Kind == exclusive) lw_block_exclusive_scan_items(items, 0, lw_op_add, LW_FULL_TILE, &carry, &storage);
+        if (Kind == reduce && threadIdx.x == 0) items[0] = carry.value;
+        __syncthreads();
+    });
+}
+
+template <collective Kind, class T, int Threads, int Items, cub::BlockScanAlgorithm Algorithm>
+__global__ void __launch_bounds__(Threads) cub_block(T *data, const int *table) {
+    using reducer = cub::BlockReduce<T, Threads>;
+    using scanner = cub::BlockScan<T, Threads, Algorithm>;
+    __shared__ typename reducer::TempStorage reduce_storage;
+    __shared__ typename scanner::TempStorage scan_storage;
+    repeat_sum<T, Items>(data, table, rounds, [&](auto &items) {
+        const T total = Kind == reduce ? reducer(reduce_storage).Sum(items) : 0;
+        if (Kind == inclusive) scanner(scan_storage).InclusiveSum(items, items);
+        if (Kind == exclusive) scanner(scan_storage).ExclusiveSum(items, items);
+        if (Kind == reduce && threadIdx.x == 0) items[0] = total;
+        __syncthreads();
+    });
+}
+
+template <collective Kind, class T, int Width> void warp_row(const report &out, const char *type) {
+    compare<T>(out, {"warp_" + collective_names[Kind], type, "width " + std::to_string(Width), warp_threads, 0},
+               warp_threads, lanework_warp<Kind, T, Width>, cub_warp<Kind, T, Width>);
+}
+
+// A scan has a row for CUB's default algorithm, and one for the algorithm of its own device-wide scans.
+template <collective Kind, class T, int Threads, int Items> void block_row(const report &out, const char *type) {
+    const row r = {"block_" + collective_names[Kind], type, std::to_string(Threads) + " x " + std::to_string(Items),
+                   Threads * Items, 0};
+    const kernel<T> ours = lanework_block<Kind, T, Threads, Items>;
+    compare<T>(out, r, Threads, ours, cub_block<Kind, T, Threads, Items, cub::BLOCK_SCAN_RAKING>);
+    if constexpr (Kind != reduce)
+        compare<T>(out, r, Threads, ours, cub_block<Kind, T, Threads, Items, cub::BLOCK_SCAN_WARP_SCANS>,
+                   "CUB warp scans");
+}
+
+template <class T, collective... Kinds> void sum_rows(const report &out, const char *type) {
+    (warp_row<Kinds, T, 32>(out, type), ...);
+    (warp_row<Kinds, T, 8>(out, type), ...);
+    (block_row<Kinds, T, 128, 1>(out, type), ...);
+    (block_row<Kinds, T, 256, 8>(out, type), ...);
+    (block_row<Kinds, T, 1024, 4>(out, type), ...);
+}
+
+} // namespace
+
+void collective_rows(const report &out) {
+    sum_rows<uint32_t, reduce, inclusive, exclusive>(out, "u32");
+    sum_rows<uint64_t, reduce, inclusive, exclusive>(out, "u64");
+    sum_rows<float, reduce, inclusive, exclusive>(out, "f32");
+}
