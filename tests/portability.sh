@@ -21,7 +21,7 @@ echo "$(wc -l <"$out/list") kernels compile as OpenCL C for AMD"
 
 for gpu in gfx90a gfx942 gfx1100; do
     for kernel in shuffle_any known_answers one_group vote exchange_all load_and_store convert heat_step \
-        warp_forms block_forms single_values running one_group_sums; do
+        warp_forms block_forms single_values running; do
         llvm-readelf-19 --notes "$build"/kernels/sim/lw_launch_"$kernel"-*.c.$gpu >"$out/$kernel.$gpu.notes"
         expect 'private_segment_fixed_size: 0' "$out/$kernel.$gpu.notes"
         forbid 'private_segment_fixed_size: [1-9]|uses_dynamic_stack: *true' "$out/$kernel.$gpu.notes"

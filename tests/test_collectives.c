@@ -4,14 +4,13 @@
 LW_STRUCT(span, int32_t first; uint16_t count, inits;);
 
 enum { REDUCE, INCLUSIVE, EXCLUSIVE, SEGMENTED, HEAD_FLAG = 2 * SEGMENTED, DIFFERENCE, FORMS };
-enum { THREADS = 150, ITEMS = 3, TILE = THREADS * ITEMS };
 
 #define SPANS(array) lw_host(LW_TYPE(span), array, sizeof(array) / sizeof(span))
 static const span no_item = {-9, 1, 0};
 
-static void launch(const char *name, lw_dim3 grid, lw_dim3 block, const lw_value *arguments) {
-    char prefix[80];
-    snprintf(prefix, sizeof prefix, "#define ONLY\n#define ONLY_%s\n", name);
+static void launch(const char *name, const char *defines, lw_dim3 grid, lw_dim3 block, const lw_value *arguments) {
+    char prefix[160];
+    snprintf(prefix, sizeof prefix, "#define ONLY\n#define ONLY_%s\n%s", name, defines);
     char *source = kernel_source(prefix, "tests/kernels/collectives.h");
     OK(lw_launch(ctx, source, name, grid, block, arguments));
     free(source);
@@ -55,7 +54,7 @@ static void check_warp_forms(lw_dim3 block, int width, int valid) {
         all[i] = run_of(i, i + 1, 0);
         some[i] = i % threads % width < valid ? all[i] : no_item;
     }
-    launch("warp_forms", (lw_dim3){.x = BLOCKS}, block,
+    launch("warp_forms", "", (lw_dim3){.x = BLOCKS}, block,
            LW_ARGS(SPANS(all), SPANS(some), ALL(heads), SPANS(out), ALL(faults), (int)ROOM, width, valid));
     for (int i = 0; i < count; i++) {
         const int begin = i - i % threads % width, left = threads - begin % threads;
@@ -77,55 +76,61 @@ TEST(warp_forms_at_every_width_and_in_partial_warps) {
             check_warp_forms(blocks[k], width, 1 + (int)random_below((uint64_t)width + 1));
 }
 
-typedef span thread_results[FORMS][ITEMS + 1];
-
 /* The tile's items are numbered from `first`, and those from `begin` came before as the carry. */
-static void check_tile(thread_results *out, int begin, int first, int end, const uint8_t *heads) {
+static void check_tile(const span *out, int threads, int items, int begin, int first, int end, const uint8_t *heads) {
     for (int form = 0; form < FORMS; form++) {
-        const int carried = form >= HEAD_FLAG ? DIFFERENCE : form / SEGMENTED * SEGMENTED + INCLUSIVE;
-        const span carry = begin == end
-                               ? run_of(0, 0, 0)
-                               : expected(carried, end - 1, carried == DIFFERENCE ? end - 1 : begin, end, heads);
-        for (int n = 0; n < TILE; n++) {
-            const int i = first + n;
+        const int carried = form < SEGMENTED ? INCLUSIVE : SEGMENTED + INCLUSIVE;
+        const span carry = begin == end        ? run_of(0, 0, 0)
+                           : form >= HEAD_FLAG ? run_of(end - 1, end, 0)
+                                               : expected(carried, end - 1, begin, end, heads);
+        for (int n = 0; n < threads * items; n++) {
+            const int i = first + n, kept = (n / items * FORMS + form) * (items + 1);
             const span idle = form == HEAD_FLAG ? (span){heads[i] != 0, 0, 0} : no_item;
             const span wanted = i >= end         ? idle
                                 : form == REDUCE ? run_of(i, i + 1, 0)
                                                  : expected(form, i, begin, end, heads);
-            expect_span(out[n / ITEMS][form][n % ITEMS], wanted, form, i);
-            expect_span(out[n / ITEMS][form][ITEMS], carry, FORMS + form, i);
+            expect_span(out[kept + n % items], wanted, form, i);
+            expect_span(out[kept + items], carry, FORMS + form, i);
         }
     }
 }
 
-TEST(block_forms_with_partial_tiles_and_carries) {
-    enum { BLOCKS = 48 };
-    static span input[BLOCKS * TILE], carries[BLOCKS];
-    static thread_results out[BLOCKS * THREADS];
-    static uint8_t heads[BLOCKS * TILE];
-    static int faults[BLOCKS * THREADS];
-    const int64_t warp = (int64_t)warp_size() * ITEMS;
-    const int64_t edges[] = {TILE, INT64_MAX, 0, -5, 1, TILE - 1, warp - ITEMS, warp, warp + 1, 1L << 32};
+/* Each block has its own count and heads, and every other one a carry. */
+static void check_block_forms(lw_dim3 block, int items) {
+    enum { BLOCKS = 48, ROOM = BLOCKS * 640 };
+    static span input[ROOM], carries[BLOCKS], out[2 * FORMS * ROOM];
+    static uint8_t heads[ROOM];
+    static int faults[ROOM];
+    const int threads = (int)(block.x * block.y * block.z), tile = threads * items, warp = (int)warp_size() * items;
+    const int64_t edges[] = {tile, INT64_MAX, 0, -5, 1, tile - 1, warp - items, warp, warp + 1, 1L << 32};
     int64_t valids[BLOCKS];
     int ends[BLOCKS];
     for (int b = 0; b < BLOCKS; b++) {
-        const int first = b * TILE;
-        valids[b] = b < 2 * (int)LENGTH(edges) ? edges[b / 2] : b % 3 ? (int64_t)random_below(TILE) : TILE;
-        ends[b] = first + (valids[b] < 0 ? 0 : valids[b] < TILE ? (int)valids[b] : TILE);
+        const int first = b * tile;
+        valids[b] = b < 2 * (int)LENGTH(edges) ? edges[b / 2] : b % 3 ? (int64_t)random_below((uint64_t)tile) : tile;
+        ends[b] = first + (valids[b] < 0 ? 0 : valids[b] < tile ? (int)valids[b] : tile);
         carries[b] = run_of(first - b % 2, first, 0);
-        draw_heads(heads + first, TILE);
-        for (int i = first; i < first + TILE; i++) input[i] = i < ends[b] ? run_of(i, i + 1, 0) : no_item;
+        draw_heads(heads + first, tile);
+        if (b % 8 == 1) heads[first] = 1;
+        for (int i = first; i < first + tile; i++) input[i] = i < ends[b] ? run_of(i, i + 1, 0) : no_item;
     }
-    launch("block_forms", (lw_dim3){BLOCKS / 2, 2, 1}, (lw_dim3){10, 5, 3},
+    char shape[64];
+    snprintf(shape, sizeof shape, "#define THREADS %d\n#define ITEMS %d\n", threads, items);
+    launch("block_forms", shape, (lw_dim3){BLOCKS / 2, 2, 1}, block,
            LW_ARGS(SPANS(input), ALL(heads), SPANS(carries), ALL(valids), SPANS(out), ALL(faults)));
-    for (int b = 0; b < BLOCKS; b++)
-        check_tile(out + (ptrdiff_t)b * THREADS, b * TILE - b % 2, b * TILE, ends[b], heads);
-    for (size_t t = 0; t < LENGTH(faults); t++) assert_int_equal(faults[t], 0);
+    for (int b = 0, kept = 0; b < BLOCKS; b++, kept += threads * FORMS * (items + 1))
+        check_tile(out + kept, threads, items, b * tile - b % 2, b * tile, ends[b], heads);
+    for (int t = 0; t < BLOCKS * threads; t++) assert_int_equal(faults[t], 0);
 }
 
+TEST(block_forms_with_a_partial_warp) { check_block_forms((lw_dim3){10, 5, 3}, 3); }
+
+TEST(block_forms_with_many_warps_and_single_items) { check_block_forms((lw_dim3){20, 32, 1}, 1); }
+
 TEST(single_values_over_50_threads) {
-    int out[12][50];
-    launch("single_values", (lw_dim3){0}, (lw_dim3){.x = 50}, LW_ARGS(LW_HOST(out[0], sizeof out / sizeof(int))));
+    int out[13][50];
+    launch("single_values", device()->has_independent_warps ? "" : "#define WARPS_DEPEND\n", (lw_dim3){0},
+           (lw_dim3){.x = 50}, LW_ARGS(LW_HOST(out[0], sizeof out / sizeof(int))));
     for (int t = 0; t < 50; t++) {
         const int warp_start = t - t % (int)warp_size(), head = t / 20 * 20;
         assert_int_equal(out[0][t], 1275);
@@ -140,6 +145,7 @@ TEST(single_values_over_50_threads) {
         assert_int_equal(out[9][t], 89 - warp_start);
         assert_int_equal(out[10][t], 7 + t % 4 * 2);
         assert_int_equal(out[11][t], 3331);
+        if (device()->has_independent_warps) assert_int_equal(out[12][t], t / 8 == 1 ? 92 : t);
     }
 }
 
@@ -148,7 +154,7 @@ static void check_running(float value, int count, int nan_at) {
     static float input[65 * 128], maxima[LENGTH(input)];
     static int64_t sums[LENGTH(input)];
     for (int i = 0; i < count; i++) input[i] = i == nan_at ? NAN : value;
-    launch("running", (lw_dim3){0}, (lw_dim3){.x = 64}, LW_ARGS(ALL(input), ALL(sums), ALL(maxima), count));
+    launch("running", "", (lw_dim3){0}, (lw_dim3){.x = 64}, LW_ARGS(ALL(input), ALL(sums), ALL(maxima), count));
     for (int i = 0; i < count; i++) {
         assert_int_equal(sums[i], value < 0 ? -i - 1 : i + 1);
         assert_true(i < nan_at ? maxima[i] == value : isnan(maxima[i]));
@@ -164,13 +170,6 @@ TEST(zero_is_not_taken_as_an_identity) { check_running(-3, 1025, INT32_MAX); }
 
 TEST(a_nan_wins_the_maximum) { check_running(2, 300, 77); }
 
-TEST(a_group_may_sum_alone) {
-    if (!device()->has_independent_warps) skip();
-    int out[128];
-    launch("one_group_sums", (lw_dim3){0}, (lw_dim3){.x = LENGTH(out)}, LW_ARGS(ALL(out)));
-    for (int t = 0; t < 128; t++) assert_int_equal(out[t], t / 8 == 1 ? 92 : t);
-}
-
-SUITE(T(warp_forms_at_every_width_and_in_partial_warps), T(block_forms_with_partial_tiles_and_carries),
-      T(single_values_over_50_threads), T(a_carry_runs_through_many_tiles), T(zero_is_not_taken_as_an_identity),
-      T(a_nan_wins_the_maximum), T(a_group_may_sum_alone))
+SUITE(T(warp_forms_at_every_width_and_in_partial_warps), T(block_forms_with_a_partial_warp),
+      T(block_forms_with_many_warps_and_single_items), T(single_values_over_50_threads),
+      T(a_carry_runs_through_many_tiles), T(zero_is_not_taken_as_an_identity), T(a_nan_wins_the_maximum))

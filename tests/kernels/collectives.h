@@ -8,7 +8,12 @@ typedef struct {
 } span;
 #endif
 
-enum { THREADS = 150, ITEMS = 3, TILE = THREADS * ITEMS };
+#if !defined(THREADS)
+#define THREADS 150
+#define ITEMS 3
+#endif
+
+enum { TILE = THREADS * ITEMS };
 
 /* A span is a run of items, after some copies of `init`. Any operands but two neighbours, in order, are a fault. */
 LW_DEVICE span join(span a, span b, int *faults) {
@@ -112,6 +117,9 @@ LW_KERNEL void single_values(LW_GLOBAL int *out) {
     ROW((int)lw_warp_reduce_first(ONCE(0, 90U - t), lw_op_min, ONCE(1, LW_WARP_SIZE), ONCE(2, 2)));
     ROW(lw_warp_exclusive_scan(lw_warp_reduce(ONCE(0, 1), lw_op_add, 2), ONCE(1, 7), lw_op_add, ONCE(2, 4)));
     ROW(1000 * uses[0] + 100 * uses[1] + 10 * uses[2] + uses[3]);
+#if !defined(WARPS_DEPEND)
+    out[t] = t / 8 == 1 ? lw_warp_reduce(t, lw_op_add, 8) : t;
+#endif
 }
 #endif
 
@@ -136,13 +144,5 @@ LW_KERNEL void running(const LW_GLOBAL float *input, LW_GLOBAL lw_i64 *sums, LW_
         lw_store_blocked(signs, sums + first, count - first);
         lw_sync();
     } while ((first += 128) < count);
-}
-#endif
-
-#if !defined(ONLY) || defined(ONLY_one_group_sums)
-LW_KERNEL void one_group_sums(LW_GLOBAL int *out) {
-    int sum = (int)lw_thread();
-    if (lw_thread() / 8 == 1) sum = lw_warp_reduce(sum, lw_op_add, 8);
-    out[lw_thread()] = sum;
 }
 #endif

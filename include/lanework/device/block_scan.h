@@ -60,8 +60,8 @@ LW_DEVICE lw_share_ lw_make_share_(lw_u32 threads, lw_u32 items, lw_i64 valid) {
     return share;
 }
 
-/* The steps below share their variables. `is_head` is an expression of the item lw_k_. Loops stand outside conditions,
- * which PoCL needs. */
+/* The steps below share their variables. `is_head` is an expression of the item lw_k_. No loop or shuffle stands in a
+ * condition that is not constant, which PoCL needs. */
 #define LW_EACH_OWN_(array)         \
     LW_EACH_ITEM_(LW_EXTENT(array)) \
         if (lw_k_ < lw_mine_.items)
@@ -86,31 +86,57 @@ LW_DEVICE lw_share_ lw_make_share_(lw_u32 threads, lw_u32 items, lw_i64 valid) {
     LW_TYPEOF((carry)->value) lw_sum_ = (carry)->value, lw_before_ = lw_sum_, lw_next_ = lw_sum_;                   \
     lw_bool lw_has_before_ = lw_mine_.warp || (carry)->is_set
 
-/* Leaves the warp's inclusive scan in lw_sum_ and what precedes the warp in lw_before_, and advances the carry. */
-#define LW_SCAN_WARPS_(array, is_segmented, is_head, only_total, op, valid, carry, storage)                  \
-    LW_BEGIN_TILE_(array, valid, carry, storage);                                                            \
-    lw_bool lw_has_head_ = false;                                                                            \
-    LW_EACH_OWN_(array) {                                                                                    \
-        LW_APPEND_(lw_sum_, (array)[lw_k_], lw_k_ && !(is_head), op);                                        \
-        if (is_head) lw_has_head_ = true;                                                                    \
-    }                                                                                                        \
-    const LW_TYPEOF(lw_sum_) lw_own_ = lw_sum_;                                                              \
-    const lw_u64 lw_heads_ = (is_segmented) ? LW_VOTES_(lw_has_head_) : 0;                                   \
-    const lw_u32 lw_reach_ = lw_mine_.items ? lw_reach_to_head_(lw_heads_, lw_mine_.lane) : 0;               \
-    if (!((only_total) && LW_REDUCE_AT_ONCE_(lw_sum_, lw_mine_.items, op, LW_LANES_))) {                     \
-        LW_SCAN_WARP_(lw_sum_, lw_reach_, op)                                                                \
-    }                                                                                                        \
-    if (lw_mine_.ends_warp) {                                                                                \
-        LW_MOVE_((storage)->warps.total[lw_mine_.warp], lw_sum_);                                            \
-        if (is_segmented) (storage)->warps.has_head[lw_mine_.warp] = lw_heads_ != 0;                         \
-    }                                                                                                        \
-    lw_sync();                                                                                               \
+/* Two ways to put what precedes the warp in lw_before_ and advance the carry. Few totals are quicker one by one; of
+ * many, each lane takes one. */
+#define LW_HAS_MANY_WARPS_(threads) \
+    (LW_WARPS_(threads) > 8 && LW_WARPS_(threads) <= LW_LANES_ && (threads) % LW_LANES_ == 0)
+
+#define LW_FOLD_TOTALS_(is_segmented, op, carry, storage)                                                    \
     LW_EACH_WARP_(storage) {                                                                                 \
         if (lw_w_ == lw_mine_.warp) lw_before_ = (carry)->value;                                             \
         LW_APPEND_((carry)->value, (storage)->warps.total[lw_w_],                                            \
                    (lw_w_ || (carry)->is_set) && !((is_segmented) && (storage)->warps.has_head[lw_w_]), op); \
         (carry)->is_set = true;                                                                              \
-    }                                                                                                        \
+    }
+
+#define LW_SCAN_TOTALS_(is_segmented, op, carry, storage)                                                       \
+    const lw_u32 lw_warps_ = LW_WARPS_(lw_mine_.threads), lw_w_ = lw_mine_.lane;                                \
+    const lw_bool lw_takes_ = lw_w_ < lw_warps_;                                                                \
+    const lw_u64 lw_cuts_ = (is_segmented) ? LW_VOTES_(lw_takes_ && (storage)->warps.has_head[lw_w_]) : 0;      \
+    const lw_u32 lw_back_ = lw_takes_ ? lw_reach_to_head_(lw_cuts_, lw_w_) : 0;                                 \
+    LW_TYPEOF(lw_sum_) lw_total_ = lw_before_;                                                                  \
+    if (lw_takes_)                                                                                              \
+        LW_APPEND_(lw_total_, (storage)->warps.total[lw_w_], !lw_w_ && (carry)->is_set && !(lw_cuts_ & 1), op); \
+    LW_SCAN_WARP_(lw_total_, lw_back_, op)                                                                      \
+    lw_next_ = LW_OF_LANE_(lw_total_, lw_mine_.warp - 1);                                                       \
+    if (lw_mine_.warp) lw_before_ = lw_next_;                                                                   \
+    (carry)->value = LW_OF_LANE_(lw_total_, lw_warps_ - 1);                                                     \
+    if (lw_warps_) (carry)->is_set = true;
+
+/* Leaves the warp's inclusive scan in lw_sum_ and what precedes the warp in lw_before_, and advances the carry. */
+#define LW_SCAN_WARPS_(array, is_segmented, is_head, only_total, op, valid, carry, storage)    \
+    LW_BEGIN_TILE_(array, valid, carry, storage);                                              \
+    lw_bool lw_has_head_ = false;                                                              \
+    LW_EACH_OWN_(array) {                                                                      \
+        LW_APPEND_(lw_sum_, (array)[lw_k_], lw_k_ && !(is_head), op);                          \
+        if (is_head) lw_has_head_ = true;                                                      \
+    }                                                                                          \
+    const LW_TYPEOF(lw_sum_) lw_own_ = lw_sum_;                                                \
+    const lw_u64 lw_heads_ = (is_segmented) ? LW_VOTES_(lw_has_head_) : 0;                     \
+    const lw_u32 lw_reach_ = lw_mine_.items ? lw_reach_to_head_(lw_heads_, lw_mine_.lane) : 0; \
+    if (!((only_total) && LW_REDUCE_AT_ONCE_(lw_sum_, lw_mine_.items, op, LW_LANES_))) {       \
+        LW_SCAN_WARP_(lw_sum_, lw_reach_, op)                                                  \
+    }                                                                                          \
+    if (lw_mine_.ends_warp) {                                                                  \
+        LW_MOVE_((storage)->warps.total[lw_mine_.warp], lw_sum_);                              \
+        if (is_segmented) (storage)->warps.has_head[lw_mine_.warp] = lw_heads_ != 0;           \
+    }                                                                                          \
+    lw_sync();                                                                                 \
+    if (!(only_total) && LW_HAS_MANY_WARPS_(sizeof(*(storage)->thread_count))) {               \
+        LW_SCAN_TOTALS_(is_segmented, op, carry, storage)                                      \
+    } else {                                                                                   \
+        LW_FOLD_TOTALS_(is_segmented, op, carry, storage)                                      \
+    }                                                                                          \
     (void)&lw_own_, (void)&lw_before_, (void)&lw_has_before_
 
 /* Extends lw_before_ by the sum of the warp's first `lanes`. */

@@ -12,7 +12,8 @@
 #define lw_op_difference(a, b) ((b) - (a))
 
 /* Each shortcut changes `variable` and gives true, or gives false where it does not apply. LW_REDUCE_AT_ONCE_ reduces
- * over the lanes that take part. LW_TAKE_BACK_ removes the last operand of a result, which saves a shuffle. */
+ * over the lanes that take part. LW_TAKE_BACK_ removes the last operand of a result, which saves a shuffle.
+ * LW_PREPEND_IF_ is a step of a scan. */
 #if defined(LW_TARGET_CUDA) && LW_PTX_ARCH >= 800
 /* An operator is known by its name: only these push a kind into second place. */
 enum { LW_OP_OTHER_, LW_OP_ADD_, LW_OP_MIN_, LW_OP_MAX_ };
@@ -42,11 +43,26 @@ LW_DEFINE_TAKE_BACK_(lw_u32)
 LW_DEFINE_TAKE_BACK_(lw_i64)
 LW_DEFINE_TAKE_BACK_(lw_u64)
 
+/* The compiler would select between the operand and zero, and then regroup the sums into twice as many. */
+template <class T> LW_DEVICE bool lw_add_if_(T &, const T &, bool) { return false; }
+#define LW_DEFINE_ADD_IF_(type)                                              \
+    LW_DEVICE bool lw_add_if_(type &sum, const type &other, bool adds) {     \
+        asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p add.u32 %0, %0, %1; }" \
+            : "+r"(sum)                                                      \
+            : "r"(other), "r"((int)adds));                                   \
+        return true;                                                         \
+    }
+LW_DEFINE_ADD_IF_(lw_i32)
+LW_DEFINE_ADD_IF_(lw_u32)
+
 /* The instruction would serve narrower groups one after another. */
 #define LW_REDUCE_AT_ONCE_(variable, takes_part, op, width) \
     ((width) == 32 && lw_reduce_at_once_(variable, takes_part, LW_OP_KIND_(op)))
 #define LW_TAKE_BACK_(variable, last, op) (LW_OP_KIND_(op) == LW_OP_ADD_ && lw_take_back_(variable, last))
+#define LW_PREPEND_IF_(variable, earlier, prepends, op) \
+    (LW_OP_KIND_(op) == LW_OP_ADD_ && lw_add_if_(variable, earlier, prepends))
 #else
+#define LW_PREPEND_IF_(variable, earlier, prepends, op) false
 #define LW_REDUCE_AT_ONCE_(variable, takes_part, op, width) false
 #define LW_TAKE_BACK_(variable, last, op) ((void)(last), false)
 #endif

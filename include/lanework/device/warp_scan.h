@@ -39,7 +39,9 @@ LW_DEVICE lw_u32 lw_reach_to_head_(lw_u64 heads, lw_u32 lane) {
 #define LW_SCAN_LANES_(variable, reach, op, width)                                        \
     LW_EACH_STEP_(width) {                                                                \
         const LW_TYPEOF(variable) lw_earlier_ = lw_shuffle_up(variable, lw_step_, width); \
-        if (lw_step_ <= (reach)) (variable) = op(lw_earlier_, variable);                  \
+        const lw_bool lw_reaches_ = lw_step_ <= (reach);                                  \
+        if (!LW_PREPEND_IF_(variable, lw_earlier_, lw_reaches_, op) && lw_reaches_)       \
+            (variable) = op(lw_earlier_, variable);                                       \
     }
 
 /* Opens an expression, with the names that the macros below use. */
