@@ -91,7 +91,7 @@ template <class T, unsigned long N> struct lw_extent_<T (&)[N]> { char items[N];
     return result;            \
     }())
 #else
-#define LW_LET_(name, value) LW_TYPEOF(value) name = (value)
+#define LW_LET_(name, value) __auto_type(name) = ((void)0, (value))
 #define LW_BEGIN_VALUE_ __extension__({
 #define LW_END_VALUE_(result) \
     result;                   \
