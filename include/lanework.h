@@ -210,11 +210,11 @@ LW_API lw_status lw_argmax(lw_context *ctx, lw_array input, lw_array index, cons
 typedef struct lw_scan_options {
     lw_value init;
     lw_type accumulator;
+    lw_bool reverse;   /* as if the arrays were reversed */
     lw_array segments; /* outside them the output is left as it is */
     uint64_t row_length;
     lw_array keys;     /* or a segment for each run of equal keys */
     lw_function equal; /* of neighbouring keys `a` and `b` */
-    lw_bool reverse;   /* as if the arrays were reversed */
 } lw_scan_options;
 
 LW_API lw_status lw_inclusive_scan(lw_context *ctx, lw_array input, lw_array output, lw_function function,

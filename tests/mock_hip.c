@@ -74,6 +74,9 @@ hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, LW_HIP_SOURCE from, size_t size
 hipError_t hipMemcpyDtoHAsync(void *to, hipDeviceptr_t from, size_t size, hipStream_t stream) {
     return copy(to, from, size, stream);
 }
+hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t to, hipDeviceptr_t from, size_t size, hipStream_t stream) {
+    return copy(to, from, size, stream);
+}
 hipError_t hipModuleUnload(hipModule_t module) { return destroy(module); }
 hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, const char *name) {
     return GIVE(function, (hipFunction_t)module);

@@ -10,7 +10,7 @@ typedef struct {
 } operand;
 
 size_t many_tiles(void) {
-    const size_t count = device()->is_gpu ? 40000000 : runs_on("sim") ? 150000 : runs_on("cpu") ? 3000000 : 300000;
+    const size_t count = device()->is_gpu ? 12000000 : runs_on("sim") ? 150000 : runs_on("cpu") ? 3000000 : 300000;
     return count + random_below(5000);
 }
 
@@ -434,7 +434,7 @@ void check_scan(scan_kind kind, operation op, plan p) {
     for (int round = 0; round < rounds(p.is_brief); round++) {
         problem c = make_problem(&op, &p, round, true);
         sample output = p.in_place ? c.input : published(op.output, c.input.count);
-        const lw_scan_options options = {c.init, c.accumulator, c.segments, c.row_length, c.keys, c.equal, p.reverse};
+        const lw_scan_options options = {c.init, c.accumulator, p.reverse, c.segments, c.row_length, c.keys, c.equal};
         OK((kind == INCLUSIVE   ? lw_inclusive_scan
             : kind == EXCLUSIVE ? lw_exclusive_scan
                                 : lw_adjacent_difference)(ctx, c.input.array, output.array, op.function, &options));

@@ -2,6 +2,7 @@
 #ifndef LW_BACKENDS_BACKEND_H
 #define LW_BACKENDS_BACKEND_H
 
+#include "core/call_words.h"
 #include "core/error.h"
 #include "core/hash.h"
 #include <lanework/decompose.h>
@@ -32,11 +33,19 @@ typedef struct {
     bool reads, writes;
 } lw_use;
 
-/* Kernels fill this in when they meet an index out of range. `call` is a host string that names the call. */
+/* Kernels fill this in when they meet bad input. `call` is a host string that names the call. Each kind has its own
+ * number, since threads race to report. */
 typedef struct {
     const char *volatile call;
-    volatile int64_t index;
+    volatile uint64_t kind;
+    volatile int64_t numbers[LW_FAULT_KINDS];
 } lw_fault;
+
+/* Small results go straight to the host, which saves a copy on the queue. */
+enum { LW_LETTER_BYTES = 256, LW_LETTERS = 16 };
+typedef struct {
+    _Alignas(16) char letters[LW_LETTERS][LW_LETTER_BYTES];
+} lw_mailbox;
 
 /* Initialises an lw_device_info. */
 #define LW_EVERY_FEATURE \
@@ -46,16 +55,19 @@ typedef struct {
 typedef struct {
     const lw_backend *backend;
     lw_device_info info;
-    uintptr_t memory_space;    /* a back end's devices with the same number can use each other's arrays */
-    bool uses_host_memory;     /* in place, with no staging */
-    bool speaks_opencl_c;      /* where long long has 128 bits, and ?: takes no float condition */
-    bool finds_shared_by_name; /* see LW_LABEL_KERNEL in algorithms/launch/kernel.h */
-    uint32_t multiprocessors;  /* of a GPU */
+    uintptr_t memory_space;               /* a back end's devices with the same number can use each other's arrays */
+    bool uses_host_memory;                /* in place, with no staging */
+    bool speaks_opencl_c;                 /* where long long has 128 bits, and ?: takes no float condition */
+    bool finds_shared_by_name;            /* see LW_LABEL_KERNEL in algorithms/launch/kernel.h */
+    bool keeps_blocks_running;            /* once they have started, so that a block may wait for such a one */
+    uint32_t multiprocessors;             /* of a GPU */
+    uint32_t multiprocessor_shared_bytes; /* that its blocks divide among them */
     lw_dim3 max_block;
     uint64_t max_row_threads; /* in one row of a grid's blocks, along x */
     lw_hash compiler;         /* of all that shapes a binary besides its source */
     lw_fault *fault;          /* as the host sees it */
     lw_buffer fault_buffer;   /* as kernels do */
+    lw_mailbox *mailbox;      /* host memory that kernels can write at the same address, or NULL */
     void *stream;
 } lw_device;
 
@@ -113,6 +125,7 @@ struct lw_backend {
     lw_status (*allocate)(lw_device *device, size_t size, lw_buffer *buffer);
     lw_status (*release)(lw_device *device, lw_buffer buffer);
     lw_status (*copy)(lw_device *device, lw_copy_job copy);
+    lw_status (*copy_within)(lw_device *device, lw_location to, lw_location from, size_t size);
     /* Whether kernels can reach memory that someone else allocated. NULL where they can reach all. */
     bool (*can_reach)(lw_device *device, const void *start, size_t size);
     /* NULL where buffers are addresses. Else it checks someone else's buffer, and replaces a part by its whole. */

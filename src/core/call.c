@@ -8,7 +8,7 @@ lw_status lw_call_begin(lw_call *call, lw_context *ctx, const char *name, unsign
     call->ctx = ctx;
     call->word_count = LW_FIRST_PLAN_WORD + plan_words;
     call->region_count = 0;
-    call->touches_host = call->checks_indices = false;
+    call->touches_host = call->can_fault = false;
     call->buffer_words[0] = LW_FAULT_WORD;
     memset(call->words, 0, call->word_count * sizeof(uint64_t));
     call->words[LW_FAULT_WORD] = (uintptr_t)ctx->device->fault_buffer;
@@ -85,7 +85,7 @@ static unsigned child_access(const lw_shape *parent, unsigned k, unsigned access
 static lw_status visit(lw_call *call, const char *operand, lw_node node, uint64_t count, unsigned access) {
     const lw_shape *shape = node.shape;
     if (lw_is_memory(shape)) return add_memory(call, operand, node, count, access);
-    call->checks_indices |= shape->kind == LW_SHAPE_PERMUTE;
+    call->can_fault |= shape->kind == LW_SHAPE_PERMUTE;
     if (shape->kind == LW_SHAPE_DISCARD && access & LW_READ) return lw_refuse("lw_discard cannot be read");
     if (shape->kind == LW_SHAPE_SHARED && !(access & LW_UNCHECKED))
         return lw_refuse("lw_shared is for lw_launch alone");
@@ -126,6 +126,14 @@ lw_status lw_call_add_scratch(lw_call *call, size_t size, unsigned *word) {
 static bool is_exactly_input(const lw_region *output, const lw_region *other) {
     return !(other->access & LW_WRITE) && !((output->access | other->access) & LW_RANDOM) &&
            other->address == output->address && other->size == output->size;
+}
+
+const lw_region *lw_overwriter_of(const lw_call *call, const lw_region *input) {
+    for (const lw_region *output = call->regions; output < call->regions + call->region_count; output++)
+        if (output->access & LW_WRITE && output->size && output->handle == input->handle &&
+            is_exactly_input(output, input))
+            return output;
+    return NULL;
 }
 
 lw_status lw_call_check_overlap(const lw_call *call) {

@@ -13,7 +13,8 @@ typedef enum {
     LW_WRITE = 2,
     LW_SPARSE = 4,    /* a write may leave items as they were */
     LW_UNCHECKED = 8, /* the user's own code does the accessing, so overlap is the user's business */
-    LW_RANDOM = 16    /* item i of the call is not item i of this memory */
+    LW_RANDOM = 16,   /* item i of the call is not item i of this memory */
+    LW_SNAPSHOT = 32  /* kernels read a copy, since they could overwrite an item before they have read it */
 } lw_access;
 
 /* A run of plain memory that a call touches. Its two words become a buffer and a byte offset. */
@@ -29,7 +30,7 @@ typedef struct {
 typedef struct {
     lw_context *ctx;
     unsigned word_count, region_count;
-    bool touches_host, checks_indices;
+    bool touches_host, can_fault;
     uint16_t buffer_words[1 + LW_MAX_REGIONS]; /* the fault record's, then each region's */
     uint64_t words[LW_MAX_CALL_WORDS];
     lw_region regions[LW_MAX_REGIONS];
@@ -47,8 +48,11 @@ lw_status lw_call_add_scratch(lw_call *call, size_t size, unsigned *word);
 /* Refuses an output that overlaps other memory of the call, unless it is exactly an input. */
 lw_status lw_call_check_overlap(const lw_call *call);
 
+/* The output that is exactly this input, or NULL. */
+const lw_region *lw_overwriter_of(const lw_call *call, const lw_region *input);
+
 static inline lw_words lw_call_words(const lw_call *call) {
-    return (lw_words){call->words, call->buffer_words, call->word_count, 1 + call->region_count, call->checks_indices};
+    return (lw_words){call->words, call->buffer_words, call->word_count, 1 + call->region_count, call->can_fault};
 }
 
 /* Where the memory at `word` lies, as far as alignment goes. A handle's own start is aligned to 16 bytes or more. */

@@ -101,7 +101,14 @@ lw_status lw_drain(lw_context *ctx) {
     lw_fault *fault = ctx->device->fault;
     const char *call = fault->call;
     fault->call = NULL;
-    return call ? lw_fail(LW_ERROR_FAULT, "index %" PRId64 " was out of range in %s", fault->index, call) : LW_OK;
+    if (!call) return LW_OK;
+    static const char *const texts[LW_FAULT_KINDS][2] = {
+        [LW_BAD_INDEX] = {"index", "was out of range"},
+        [LW_BAD_OFFSETS] = {"the offsets of segment", "decreased or lay outside the input"},
+        [LW_EMPTY_SEGMENT] = {"segment", "was empty, with no identity or init to stand for it,"},
+        [LW_OUTPUT_FULL] = {"there were", "results, more than their output holds,"}};
+    const char *const *text = texts[fault->kind];
+    return lw_fail(LW_ERROR_FAULT, "%s %" PRId64 " %s in %s", text[0], fault->numbers[fault->kind], text[1], call);
 }
 
 lw_status lw_wait(lw_context *ctx) { return lw_within("lw_wait", lw_drain(ctx)); }

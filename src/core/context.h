@@ -10,6 +10,8 @@ struct lw_context {
     lw_table kernels_by_source; /* so that calls that generate the same source share a kernel */
     lw_buffer scratch;
     size_t scratch_size;
+    lw_buffer board; /* where tiles leave their totals: see algorithms/sweep/kernel/board.h */
+    size_t board_size;
 };
 
 static inline lw_status lw_check_context(const lw_context *ctx) { return ctx ? LW_OK : lw_refuse("ctx is NULL"); }

@@ -37,7 +37,9 @@ typedef struct lw_shape {
     lw_shape_kind kind;
     lw_type type;
     uint32_t word_count, node_count, child_count;
-    uint32_t work; /* a guess at the time its functions take, in bytes that could be copied meanwhile */
+    uint32_t work;     /* a guess at the time its functions take, in bytes that could be copied meanwhile */
+    uint32_t built_in; /* a function's lw_built_in, or 0 */
+    uint32_t unused;   /* shapes are compared as bytes, so they have no padding */
     const char *code;
     lw_child children[LW_MAX_CHILDREN]; /* an interned shape ends after those that it has */
 } lw_shape;
@@ -55,6 +57,10 @@ typedef struct {
 
 static inline lw_node lw_child_of(lw_node parent, unsigned k) {
     return (lw_node){parent.shape->children[k].shape, parent.word + parent.shape->children[k].word};
+}
+
+static inline bool lw_is_within(lw_node node, unsigned word) {
+    return node.shape && word >= node.word && word < node.word + node.shape->word_count;
 }
 
 static inline uint64_t lw_child_count(lw_node parent, unsigned k, const uint64_t *words, uint64_t parent_count) {

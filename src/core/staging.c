@@ -12,6 +12,16 @@ static bool is_staged(const lw_call *call, const lw_region *region) {
     return region->node.shape && lw_is_host_memory(region->node.shape) && !call->ctx->device->uses_host_memory;
 }
 
+static bool needs_upload(const lw_region *region) { return region->access & (LW_READ | LW_SPARSE); }
+
+/* Where a small output is written in place of scratch, or NULL. */
+static char *letter_of(const lw_call *call, const lw_region *region) {
+    lw_mailbox *mailbox = call->ctx->device->mailbox;
+    const ptrdiff_t number = region - call->regions;
+    const bool fits = mailbox && number < LW_LETTERS && region->size && region->size <= LW_LETTER_BYTES;
+    return fits && is_staged(call, region) && !needs_upload(region) ? mailbox->letters[number] : NULL;
+}
+
 /* Host regions that overlap share one span, so that they alias on the device as they do on the host. */
 typedef struct {
     uintptr_t begin, end;
@@ -19,12 +29,10 @@ typedef struct {
     bool is_uploaded;
 } span;
 
-static bool needs_upload(const lw_region *region) { return region->access & (LW_READ | LW_SPARSE); }
-
 static unsigned merge_spans(const lw_call *call, span *spans) {
     unsigned count = 0;
     for (const lw_region *region = call->regions; region < call->regions + call->region_count; region++) {
-        if (!is_staged(call, region) || !region->size) continue;
+        if (!is_staged(call, region) || !region->size || letter_of(call, region)) continue;
         span merged = {region->address, region->address + region->size, 0, needs_upload(region)};
         for (unsigned k = 0; k < count;) {
             if (spans[k].begin >= merged.end || merged.begin >= spans[k].end) {
@@ -56,6 +64,14 @@ static lw_location place_of(const lw_call *call, const lw_region *region, uint64
     return (lw_location){(lw_buffer)call->words[region->node.word], call->words[region->node.word + 1] + byte};
 }
 
+static lw_status take_snapshot(lw_call *call, const lw_region *region, size_t offset) {
+    lw_device *device = call->ctx->device;
+    const lw_location original = place_of(call, region, 0), snapshot = {call->ctx->scratch, offset};
+    call->words[region->node.word] = (uintptr_t)snapshot.buffer;
+    call->words[region->node.word + 1] = snapshot.offset;
+    return device->backend->copy_within(device, snapshot, original, region->size);
+}
+
 lw_status lw_stage_in(lw_call *call) {
     lw_context *ctx = call->ctx;
     span spans[LW_MAX_REGIONS];
@@ -64,22 +80,29 @@ lw_status lw_stage_in(lw_call *call) {
     for (span *s = spans; s < spans + span_count; s++) s->offset = reserve(&total, s->end - s->begin, s->begin);
 
     const lw_region *end = call->regions + call->region_count;
+    size_t offsets[LW_MAX_REGIONS];
     for (const lw_region *region = call->regions; region < end; region++)
-        if (!region->node.shape) call->words[region->node.word + 1] = reserve(&total, region->size, 0);
+        if (!region->node.shape || region->access & LW_SNAPSHOT)
+            offsets[region - call->regions] = reserve(&total, region->size, 0);
     LW_TRY(lw_reserve_scratch(ctx, total));
 
     for (const lw_region *region = call->regions; region < end; region++) {
         uint64_t *words = call->words + region->node.word;
         if (!region->node.shape || is_staged(call, region)) words[0] = (uintptr_t)ctx->scratch;
+        if (!region->node.shape) words[1] = offsets[region - call->regions];
         if (!is_staged(call, region)) continue;
+        char *letter = letter_of(call, region);
+        if (letter) words[0] = (uintptr_t)letter;
         words[1] = 0;
-        for (const span *s = spans; s < spans + span_count; s++)
+        for (const span *s = spans; s < spans + span_count && !letter; s++)
             if (s->begin <= region->address && region->address < s->end)
                 words[1] = s->offset + (region->address - s->begin);
     }
     for (const span *s = spans; s < spans + span_count; s++)
         if (s->is_uploaded)
             LW_TRY(copy(call, (lw_copy_job){{ctx->scratch, s->offset}, (void *)s->begin, s->end - s->begin, true}));
+    for (const lw_region *region = call->regions; region < end; region++)
+        if (region->access & LW_SNAPSHOT) LW_TRY(take_snapshot(call, region, offsets[region - call->regions]));
     return LW_OK;
 }
 
@@ -124,10 +147,17 @@ static lw_status wait_for_host_memory(lw_call *call, lw_status status) {
 }
 
 lw_status lw_stage_out(lw_call *call, lw_status status) {
-    for (const lw_region *region = call->regions; region < call->regions + call->region_count; region++)
-        if (status == LW_OK && is_staged(call, region) && region->access & LW_WRITE && region->size)
+    const lw_region *end = call->regions + call->region_count;
+    for (const lw_region *region = call->regions; region < end && status == LW_OK; region++)
+        if (is_staged(call, region) && region->access & LW_WRITE && region->size && !letter_of(call, region))
             status = bring_back(call, region);
-    return wait_for_host_memory(call, status);
+    const bool has_run = status == LW_OK;
+    status = wait_for_host_memory(call, status);
+    /* A fault may be an earlier call's, and then this one's results are sound. */
+    if (!has_run || (status != LW_OK && status != LW_ERROR_FAULT)) return status;
+    for (const lw_region *region = call->regions; region < end; region++)
+        if (letter_of(call, region)) memcpy((void *)region->address, letter_of(call, region), region->size);
+    return status;
 }
 
 bool lw_is_transfer(const lw_call *call) {

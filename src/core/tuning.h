@@ -18,6 +18,35 @@ enum {
     LW_GPU_LINE_BYTES = 128,
     LW_SMALL_CALL_ITEMS = 1024, /* for each multiprocessor */
 
+    /* Sweeps on a GPU. A pack is the fewest items that are whole pieces of 16 bytes; a thread takes groups of packs. */
+    LW_SWEEP_THREADS = 256,
+    LW_RESIDENT_TILES = 4,      /* that share a multiprocessor's shared memory and registers */
+    LW_LEAN_RESIDENT_TILES = 5, /* for items of 4, 8 or 16 bytes */
+    LW_MAX_LEAN_STATE = 16,     /* bytes; past this, registers are not limited */
+    LW_LEAST_TILE_BYTES = 16 << 10,
+    LW_RESERVED_SHARED_BYTES = 1024, /* by the driver, for each block */
+    LW_FEWEST_PACKS = 5,             /* for each thread, or else a block has fewer threads */
+    LW_LONE_TILE_PACKS = 9,          /* for each thread, up to which a call is one tile */
+    LW_FAMILY_TILE_PACKS = 9,        /* likewise, one family of tiles */
+    LW_MAX_PACK_BYTES = 64,
+    LW_MAX_GROUP_BYTES = 80,
+    LW_SWEEP_BYTES_IN_FLIGHT = 64, /* for each thread, where a view is read through registers */
+    LW_SNAP_ITEMS = 32,            /* how far a tile's start may move, to a segment's or to an aligned item */
+    LW_SHORT_SEGMENT_ITEMS = 32,   /* the longest that one thread reduces */
+    LW_SHORT_SEGMENT_MEAN = 10,    /* of a tile whose threads try that */
+    LW_SEARCH_TILE_SHARE = 10,     /* a sweep that may stop early has smaller tiles, */
+    LW_SEARCHING_BLOCKS = 6,       /* and this many blocks for each multiprocessor */
+    LW_FEW_RESULTS = 8,            /* for each lane; so few are stored one by one */
+    LW_POLL_NANOSECONDS = 100,     /* between looks at an earlier tile */
+    LW_LEAST_BOARD_BYTES = 64 << 10,
+
+    /* Sweeps with a thread for each tile. */
+    LW_CPU_TILE_BYTES = 64 << 10, /* of the widest array */
+    LW_CPU_SWEEP_BATCH_BYTES = 2048,
+    LW_SERIAL_TILE_BYTES = 1024, /* the same on other devices */
+    LW_SERIAL_THREADS = 32,
+    LW_SERIAL_RADIX_BITS = 3,
+
     /* Copies between pageable memory and a GPU. */
     LW_BOUNCED_BYTES = 512 << 10, /* and more go through pinned buffers */
     LW_BOUNCE_BYTES = 8 << 20,    /* of each such buffer */

@@ -37,6 +37,12 @@ static inline lw_bool lw_is_half(lw_type type) { return type == LW_F16 || type =
 static inline lw_bool lw_is_integer(lw_type type) {
     return lw_info(type)->kind == LW_KIND_SIGNED || lw_info(type)->kind == LW_KIND_UNSIGNED;
 }
+/* The narrower of u32 and u64 that holds this count. */
+static inline lw_type lw_counting_type(uint64_t count) { return count >> 32 ? LW_U64 : LW_U32; }
+static inline uint64_t lw_greatest_of(lw_type integer) {
+    const lw_type_info *info = lw_info(integer);
+    return integer == LW_BOOL ? 1 : UINT64_MAX >> (64 - 8 * info->size + (info->kind == LW_KIND_SIGNED));
+}
 
 /* Lays the fields out as C does, setting their offsets. All their strings are interned. A zip has no name. */
 lw_type lw_record_type(const char *name, lw_field *fields, unsigned count);

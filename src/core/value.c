@@ -95,7 +95,7 @@ static long double read_number(const void *item, lw_type type) {
 
 static bool holds(lw_type type, long double number) {
     const bool is_signed = lw_info(type)->kind == LW_KIND_SIGNED;
-    const lw_u64 greatest = type == LW_BOOL ? 1 : UINT64_MAX >> (64 - 8 * lw_size_of(type) + is_signed);
+    const lw_u64 greatest = lw_greatest_of(type);
     if (number < 0) return is_signed && -number - 1 <= greatest && (long double)(lw_i64)number == number;
     return number <= greatest && (long double)(lw_u64)number == number;
 }

@@ -3,6 +3,8 @@
 #ifndef LW_JIT_EMIT_H
 #define LW_JIT_EMIT_H
 
+#include "core/built_in.h"
+#include "core/claims.h"
 #include "jit/program.h"
 
 /* Declared on first use; after that this emits nothing. */
@@ -15,32 +17,27 @@ lw_name lw_emit_converter(lw_program *program, lw_type from, lw_type to);
 /* lw_bool NAME(type a, type b): equal field by field, with any NaN equal to any other. */
 lw_name lw_emit_matcher(lw_program *program, lw_type type);
 
+/* The function that makes a scalar a C number, or "" if it is one. */
+const char *lw_widener(lw_type type);
+
 /* T NAME(const lw_env *env): a value, or a pointer to plain memory, from the kernel's arguments. */
 lw_name lw_emit_unpacker(lw_program *program, lw_node node, bool is_writable);
 /* result NAME(lw_env *env, item x, lw_i64 i). Without a result type it may write through its captures. */
 lw_name lw_emit_function(lw_program *program, const char *label, lw_node function, lw_type item, lw_type result);
+/* result NAME(lw_env *env, operand a, operand b). A built-in's result is an operand. */
+lw_name lw_emit_operator(lw_program *program, const char *label, lw_node function, lw_type operand, lw_type result);
+lw_name lw_emit_built_in(lw_program *program, lw_built_in built_in, lw_type operand);
 
 /* Views reach item i of plain memory through an lw_row, which has a member stream_WORD for each such region, so that
- * the kernel decides how memory is moved. */
+ * the kernel decides how memory is moved. Or they reach it directly, and ignore the row. */
+typedef enum { LW_THROUGH_ROW, LW_DIRECTLY } lw_reach;
 
 /* item NAME(lw_env *env, lw_i64 i, lw_row *row), for an array or a value. */
-lw_name lw_emit_reader(lw_program *program, const char *label, lw_node view);
-
-/* Where indices repeat and an item takes several stores, a first pass records which i may write each target. */
-typedef struct {
-    unsigned count;
-    lw_type owner_type;
-    struct {
-        unsigned permute_word, owners_word;
-    } list[LW_TERM_WORDS / 2];
-} lw_claims;
-
-/* Where the words of a permutation's owners start, or 0 if it has no claims. */
-unsigned lw_owners_word(const lw_claims *claims, lw_node permute);
+lw_name lw_emit_reader(lw_program *program, const char *label, lw_node view, lw_reach reach);
 
 /* void NAME(lw_env *env, lw_i64 i, lw_row *row, item value) */
-lw_name lw_emit_writer(lw_program *program, const char *label, lw_node view, const lw_claims *claims);
-/* void NAME(lw_env *env, lw_i64 i, lw_row *row), for that first pass. */
-lw_name lw_emit_claimer(lw_program *program, const char *label, lw_node view, const lw_claims *claims);
+lw_name lw_emit_writer(lw_program *program, const char *label, lw_node view, lw_reach reach, const lw_claims *claims);
+/* void NAME(lw_env *env, lw_i64 i, lw_row *row), for the pass that makes the claims. */
+lw_name lw_emit_claimer(lw_program *program, const char *label, lw_node view, lw_reach reach, const lw_claims *claims);
 
 #endif

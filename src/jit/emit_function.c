@@ -54,12 +54,18 @@ static capture prepare_capture(lw_program *program, lw_node node, bool is_writab
     return prepared;
 }
 
+/* An operator has the operands `a` and `b`, and any other function `x` and `i`. */
+static void emit_parameters(lw_program *program, bool is_operator, lw_name item) {
+    lw_emit(program, is_operator ? "%s a, %s b" : "%s x, %s i", item.text, is_operator ? item.text : "lw_i64");
+}
+
 static lw_name emit_text(lw_program *program, const char *label, const lw_shape *function, const capture *captures,
-                         lw_type x, lw_type result, lw_type returned) {
+                         bool is_operator, lw_type x, lw_type result, lw_type returned) {
     const lw_name x_name = lw_emit_type(program, x), result_name = lw_emit_type(program, result);
     const lw_name returned_name = lw_emit_type(program, returned), name = lw_new_name(program, "text");
     lw_begin_user_text(program, label, function->code);
-    lw_emit(program, "LW_DEVICE %s %s(%s x, lw_i64 i", returned_name.text, name.text, x_name.text);
+    lw_emit(program, "LW_DEVICE %s %s(", returned_name.text, name.text);
+    emit_parameters(program, is_operator, x_name);
     for (unsigned k = 0; k < function->child_count; k++)
         lw_emit(program, ", %s %s", captures[k].type.text, function->children[k].name);
     lw_emit(program, ") { LW_HIDE_THREADS; typedef %s lw_result; ", result_name.text);
@@ -76,7 +82,8 @@ static lw_name emit_text(lw_program *program, const char *label, const lw_shape 
     return name;
 }
 
-lw_name lw_emit_function(lw_program *program, const char *label, lw_node function, lw_type item, lw_type result) {
+static lw_name emit_function(lw_program *program, const char *label, lw_node function, bool is_operator, lw_type item,
+                             lw_type result) {
     lw_type x = lw_working_type(item), working = lw_working_type(result);
     /* A discarded result has no type of its own; a body that gets a struct or zip most likely returns one. */
     if (result == LW_DISCARDED && lw_is_record(x) && is_body(function.shape->code)) working = x;
@@ -89,15 +96,29 @@ lw_name lw_emit_function(lw_program *program, const char *label, lw_node functio
     capture captures[LW_MAX_CHILDREN];
     const unsigned count = function.shape->child_count;
     for (unsigned k = 0; k < count; k++) captures[k] = prepare_capture(program, lw_child_of(function, k), !result);
-    const lw_name text = emit_text(program, label, function.shape, captures, x, working, returned);
+    const lw_name text = emit_text(program, label, function.shape, captures, is_operator, x, working, returned);
     const lw_name to_x = lw_emit_converter(program, item, x), to_result = lw_emit_converter(program, returned, result);
     const lw_name item_name = lw_emit_type(program, item), result_name = lw_emit_type(program, result);
 
     const lw_name name = lw_new_name(program, "function");
-    lw_emit(program, "LW_DEVICE %s %s(lw_env *env, %s x, lw_i64 i) { %s%s(%s(%s(x), i", result_name.text, name.text,
-            item_name.text, result ? "return " : "", to_result.text, text.text, to_x.text);
+    lw_emit(program, "LW_DEVICE %s %s(lw_env *env, ", result_name.text, name.text);
+    emit_parameters(program, is_operator, item_name);
+    lw_emit(program, ") { %s%s(%s(", result ? "return " : "", to_result.text, text.text);
+    if (is_operator)
+        lw_emit(program, "%s(a), %s(b)", to_x.text, to_x.text);
+    else
+        lw_emit(program, "%s(x), i", to_x.text);
     for (unsigned k = 0; k < count; k++)
         lw_emit(program, ", %s(%s(env))", captures[k].converter.text, captures[k].unpacker.text);
     lw_emit(program, ")); }\n");
     return name;
+}
+
+lw_name lw_emit_function(lw_program *program, const char *label, lw_node function, lw_type item, lw_type result) {
+    return emit_function(program, label, function, false, item, result);
+}
+
+lw_name lw_emit_operator(lw_program *program, const char *label, lw_node function, lw_type operand, lw_type result) {
+    if (function.shape->built_in) return lw_emit_built_in(program, function.shape->built_in, operand);
+    return emit_function(program, label, function, true, operand, result);
 }

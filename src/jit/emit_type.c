@@ -48,8 +48,7 @@ void lw_emit_struct_names(lw_program *program, lw_type type, const lw_shape *fun
     if (!function) lw_emit(program, "\n#define LW_DECLARED_%s\n", info->name);
 }
 
-/* The function that makes a scalar a C number, or "" if it is one. */
-static const char *widener(lw_type type) {
+const char *lw_widener(lw_type type) {
     return type == LW_F16 ? "lw_f16_to_f32" : type == LW_BF16 ? "lw_bf16_to_f32" : "";
 }
 
@@ -80,9 +79,9 @@ lw_name lw_emit_converter(lw_program *program, lw_type from, lw_type to) {
                     source->fields[k].name);
         lw_emit(program, " return result;");
     } else if (lw_is_half(to)) {
-        lw_emit(program, "return lw_f32_to_%s(%s(%s(item)));", target->name, to_odd_f32(from), widener(from));
+        lw_emit(program, "return lw_f32_to_%s(%s(%s(item)));", target->name, to_odd_f32(from), lw_widener(from));
     } else {
-        lw_emit(program, "return (%s)%s(item);", to_name.text, widener(from));
+        lw_emit(program, "return (%s)%s(item);", to_name.text, lw_widener(from));
     }
     lw_emit(program, " }\n");
     return name;
@@ -111,7 +110,7 @@ lw_name lw_emit_matcher(lw_program *program, lw_type type) {
         lw_emit(program, "return same;\n}\n");
     } else {
         lw_emit(program, "return %s(%s(a), %s(b));\n}\n", lw_is_integer(type) ? "LW_INTEGERS_MATCH" : "LW_FLOATS_MATCH",
-                widener(type), widener(type));
+                lw_widener(type), lw_widener(type));
     }
     return name;
 }

@@ -6,6 +6,7 @@
 typedef struct {
     lw_program *program;
     const char *label;
+    lw_reach reach;
     const lw_claims *claims;
 } emitter;
 
@@ -14,7 +15,7 @@ static lw_name emit_reader(const emitter *e, lw_node node, bool is_direct);
 
 static lw_name emit_child_reader(const emitter *e, lw_node parent, unsigned k, bool is_direct) {
     const lw_child *child = &parent.shape->children[k];
-    const emitter inner = {e->program, child->name ? child->name : e->label, NULL};
+    const emitter inner = {e->program, child->name ? child->name : e->label, e->reach, NULL};
     return emit_reader(&inner, lw_child_of(parent, k), is_direct || child->has_own_count);
 }
 
@@ -53,7 +54,7 @@ static lw_name emit_reader(const emitter *e, lw_node node, bool is_direct) {
         lw_emit(program, " return item;");
         break;
     default:
-        if (is_direct)
+        if (is_direct || e->reach == LW_DIRECTLY)
             lw_emit(program, "return ((const LW_GLOBAL %s *)lw_memory(env, %u))[i];", type.text, node.word);
         else
             lw_emit(program, "return row->stream_%u;", node.word);
@@ -62,14 +63,8 @@ static lw_name emit_reader(const emitter *e, lw_node node, bool is_direct) {
     return name;
 }
 
-lw_name lw_emit_reader(lw_program *program, const char *label, lw_node view) {
-    return emit_reader(&(emitter){.program = program, .label = label}, view, false);
-}
-
-unsigned lw_owners_word(const lw_claims *claims, lw_node permute) {
-    for (unsigned k = 0; k < claims->count; k++)
-        if (claims->list[k].permute_word == permute.word) return claims->list[k].owners_word;
-    return 0;
+lw_name lw_emit_reader(lw_program *program, const char *label, lw_node view, lw_reach reach) {
+    return emit_reader(&(emitter){program, label, reach, NULL}, view, false);
 }
 
 /* The start of a function on a permutation: `at` is the checked index, and `owner` its claim, if it has claims. */
@@ -102,7 +97,7 @@ static lw_name emit_writer(const emitter *e, lw_node node, bool is_direct) {
         for (unsigned k = 0; k < shape->child_count; k++)
             lw_emit(program, "%s(env, i, row, item.%s); ", parts[k].text, lw_info(shape->type)->fields[k].name);
     } else if (lw_is_memory(shape)) {
-        if (is_direct)
+        if (is_direct || e->reach == LW_DIRECTLY)
             lw_emit(program, "((LW_GLOBAL %s *)lw_memory(env, %u))[i] = item;", type.text, node.word);
         else
             lw_emit(program, "row->stream_%u = item;", node.word);
@@ -111,17 +106,18 @@ static lw_name emit_writer(const emitter *e, lw_node node, bool is_direct) {
     return name;
 }
 
-lw_name lw_emit_writer(lw_program *program, const char *label, lw_node view, const lw_claims *claims) {
-    return emit_writer(&(emitter){program, label, claims}, view, false);
+lw_name lw_emit_writer(lw_program *program, const char *label, lw_node view, lw_reach reach, const lw_claims *claims) {
+    return emit_writer(&(emitter){program, label, reach, claims}, view, false);
 }
 
-lw_name lw_emit_claimer(lw_program *program, const char *label, lw_node view, const lw_claims *claims) {
-    const emitter e = {program, label, claims};
+lw_name lw_emit_claimer(lw_program *program, const char *label, lw_node view, lw_reach reach, const lw_claims *claims) {
+    const emitter e = {program, label, reach, claims};
     const bool is_permute = view.shape->kind == LW_SHAPE_PERMUTE;
     const unsigned columns = is_permute ? 0 : view.shape->child_count;
     lw_name parts[LW_MAX_CHILDREN];
     if (is_permute) parts[0] = emit_child_reader(&e, view, 1, false);
-    for (unsigned k = 0; k < columns; k++) parts[k] = lw_emit_claimer(program, label, lw_child_of(view, k), claims);
+    for (unsigned k = 0; k < columns; k++)
+        parts[k] = lw_emit_claimer(program, label, lw_child_of(view, k), reach, claims);
 
     const lw_name name = lw_new_name(program, "claim");
     lw_emit(program, "LW_DEVICE void %s(" PARAMETERS ") { ", name.text);

@@ -20,6 +20,10 @@ lw_name lw_new_name(lw_program *program, const char *stem) {
     return name;
 }
 
+void lw_emit_alias(lw_program *program, const char *alias, lw_name name) {
+    lw_emit(program, "#define %s %s\n", alias, name.text);
+}
+
 /* What follows the opening < or " of an #include line, or NULL for any other line. */
 static const char *included_path(const char *line) {
     line += strspn(line, " \t");
@@ -70,6 +74,11 @@ static void emit_generated_mark(lw_program *program) { lw_emit(program, "#line 1
 void lw_emit_file(lw_program *program, const char *path) {
     emit_embedded(program, find_embedded(path));
     emit_generated_mark(program);
+}
+
+void lw_emit_template(lw_program *program, const char *path) {
+    program->included &= ~((uint64_t)1 << (find_embedded(path) - lw_embedded_files));
+    lw_emit_file(program, path);
 }
 
 static void emit_user_mark(lw_program *program, unsigned line) {

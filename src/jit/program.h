@@ -39,6 +39,8 @@ void lw_program_free(lw_program *program);
 void lw_emit(lw_program *program, const char *format, ...) LW_PRINTF(2);
 /* An embedded file and what it includes, each once. */
 void lw_emit_file(lw_program *program, const char *path);
+/* A file that is emitted anew each time, for the macros that are defined then. */
+void lw_emit_template(lw_program *program, const char *path);
 
 /* What is emitted between these two calls counts as part of `code` in error messages. */
 void lw_begin_user_text(lw_program *program, const char *label, const char *code);
@@ -48,6 +50,7 @@ void lw_emit_user_text(lw_program *program);
 
 /* lw_STEM_N. Numbers follow the order of use, so that a call generates the same source in every process. */
 lw_name lw_new_name(lw_program *program, const char *stem);
+void lw_emit_alias(lw_program *program, const char *alias, lw_name name);
 
 /* The file that the compiler is told user text N is in. */
 #define LW_USER_FILE "lw_text_"

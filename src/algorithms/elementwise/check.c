@@ -37,24 +37,6 @@ static lw_status add_value(lw_job *job, const char *name, const lw_value *value,
     return lw_call_add(&job->call, name, &converted, LW_READ, node);
 }
 
-/* Whether one store writes the whole item. */
-static bool is_indivisible(const lw_shape *target) {
-    return lw_is_memory(target) && lw_info(target->type)->size == lw_info(target->type)->alignment;
-}
-
-static lw_status add_claims(lw_job *job, lw_node node) {
-    for (unsigned k = 0; node.shape->kind == LW_SHAPE_ZIP && k < node.shape->child_count; k++)
-        LW_TRY(add_claims(job, lw_child_of(node, k)));
-    if (node.shape->kind != LW_SHAPE_PERMUTE) return LW_OK;
-    /* In place, a repeated index would also apply the function twice. */
-    if (is_indivisible(node.shape->children[0].shape) && !job->is_in_place) return LW_OK;
-    lw_claims *claims = &job->claims;
-    const uint64_t targets = lw_child_count(node, 0, job->call.words, 0), size = lw_size_of(claims->owner_type);
-    claims->list[claims->count].permute_word = node.word;
-    return lw_call_add_scratch(&job->call, targets < INT64_MAX / size ? targets * size : INT64_MAX,
-                               &claims->list[claims->count++].owners_word);
-}
-
 lw_status lw_check_job(lw_context *ctx, const lw_elementwise *request, lw_job *job) {
     lw_call *call = &job->call;
     job->input_name = request->input_name ? request->input_name : "input";
@@ -76,8 +58,8 @@ lw_status lw_check_job(lw_context *ctx, const lw_elementwise *request, lw_job *j
                          lw_info(output->type)->name, job->input_name, lw_info(input->type)->name);
     LW_TRY(lw_call_check_overlap(call));
 
-    job->claims.count = 0;
-    job->claims.owner_type = job->count >> 32 ? LW_U64 : LW_U32;
+    lw_begin_claims(&job->claims, job->count);
     const bool writes_one_value = request->new_value && (job->skips_misses || !input);
-    return output && !writes_one_value && !request->indices_are_unique ? add_claims(job, job->output) : LW_OK;
+    if (writes_one_value || request->indices_are_unique) return LW_OK;
+    return lw_add_claims(call, &job->claims, job->output, job->is_in_place);
 }

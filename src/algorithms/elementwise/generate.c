@@ -63,34 +63,34 @@ static void define_prefetches(lw_program *program, const lw_pass *pass) {
     lw_emit(program, "\n");
 }
 
-static void define(lw_program *program, const char *alias, lw_name name) {
-    lw_emit(program, "#define %s %s\n", alias, name.text);
-}
-
 static void define_test(lw_program *program, const lw_job *job) {
     if (job->predicate.shape)
-        define(program, "LW_PREDICATE",
-               lw_emit_function(program, "predicate", job->predicate, job->tested.shape->type, LW_BOOL));
+        lw_emit_alias(program, "LW_PREDICATE",
+                      lw_emit_function(program, "predicate", job->predicate, job->tested.shape->type, LW_BOOL));
     if (job->old_value.shape) {
-        define(program, "LW_OLD_VALUE", lw_emit_reader(program, "old_value", job->old_value));
-        define(program, "LW_MATCHES", lw_emit_matcher(program, job->old_value.shape->type));
+        lw_emit_alias(program, "LW_OLD_VALUE", lw_emit_reader(program, "old_value", job->old_value, LW_THROUGH_ROW));
+        lw_emit_alias(program, "LW_MATCHES", lw_emit_matcher(program, job->old_value.shape->type));
     }
-    define(program, "LW_READ_TESTED",
-           job->stencil.shape ? lw_emit_reader(program, "stencil", job->stencil) : (lw_name){"LW_READ_INPUT"});
+    lw_emit_alias(program, "LW_READ_TESTED",
+                  job->stencil.shape ? lw_emit_reader(program, "stencil", job->stencil, LW_THROUGH_ROW)
+                                     : (lw_name){"LW_READ_INPUT"});
 }
 
 static void define_result(lw_program *program, const lw_job *job) {
     const lw_shape *input = job->input.shape, *output = job->output.shape;
     lw_type result = output ? output->type : 0;
-    if (job->new_value.shape) define(program, "LW_NEW_VALUE", lw_emit_reader(program, "new_value", job->new_value));
+    if (job->new_value.shape)
+        lw_emit_alias(program, "LW_NEW_VALUE", lw_emit_reader(program, "new_value", job->new_value, LW_THROUGH_ROW));
     if (input && job->function.shape) {
-        define(program, "LW_FUNCTION", lw_emit_function(program, "function", job->function, input->type, result));
+        lw_emit_alias(program, "LW_FUNCTION",
+                      lw_emit_function(program, "function", job->function, input->type, result));
     } else if (input) {
         result = input->type;
     }
     if (!output) return;
-    define(program, "LW_TO_OUTPUT", lw_emit_converter(program, result, output->type));
-    define(program, "LW_WRITE_OUTPUT", lw_emit_writer(program, job->output_name, job->output, &job->claims));
+    lw_emit_alias(program, "LW_TO_OUTPUT", lw_emit_converter(program, result, output->type));
+    lw_emit_alias(program, "LW_WRITE_OUTPUT",
+                  lw_emit_writer(program, job->output_name, job->output, LW_THROUGH_ROW, &job->claims));
 }
 
 void lw_generate_pass(lw_program *program, const void *data) {
@@ -99,10 +99,11 @@ void lw_generate_pass(lw_program *program, const void *data) {
     const bool tests = job->tested.shape && (job->skips_misses || !pass->is_claiming);
     define_streams(program, pass);
     if (job->input.shape && !pass->is_claiming)
-        define(program, "LW_READ_INPUT", lw_emit_reader(program, job->input_name, job->input));
+        lw_emit_alias(program, "LW_READ_INPUT", lw_emit_reader(program, job->input_name, job->input, LW_THROUGH_ROW));
     if (tests) define_test(program, job);
     if (pass->is_claiming)
-        define(program, "LW_CLAIM", lw_emit_claimer(program, job->output_name, job->output, &job->claims));
+        lw_emit_alias(program, "LW_CLAIM",
+                      lw_emit_claimer(program, job->output_name, job->output, LW_THROUGH_ROW, &job->claims));
     else
         define_result(program, job);
     const bool is_loop = job->call.ctx->device->backend->run_loop;

@@ -3,13 +3,9 @@
 
 #include "core/tuning.h"
 
-static bool is_within(lw_node node, unsigned word) {
-    return node.shape && word >= node.word && word < node.word + node.shape->word_count;
-}
-
 static bool decides_claims(const lw_job *job, const lw_region *region) {
-    return (job->skips_misses && is_within(job->tested, region->node.word)) ||
-           (is_within(job->output, region->node.word) && !(region->access & LW_WRITE));
+    return (job->skips_misses && lw_is_within(job->tested, region->node.word)) ||
+           (lw_is_within(job->output, region->node.word) && !(region->access & LW_WRITE));
 }
 
 static void find_streams(lw_pass *pass) {
@@ -25,7 +21,7 @@ static void find_streams(lw_pass *pass) {
         *stream = (lw_stream_plan){region->node.word, region->node.shape->type, info->size, info->alignment,
                                    LW_LOAD_NEVER,     region->access & LW_WRITE};
         if (job->skips_misses)
-            stream->load = is_within(job->tested, stream->word) ? LW_LOAD_ALWAYS : LW_LOAD_ON_HIT;
+            stream->load = lw_is_within(job->tested, stream->word) ? LW_LOAD_ALWAYS : LW_LOAD_ON_HIT;
         else if (region->access & LW_READ)
             stream->load = LW_LOAD_ALWAYS;
     }

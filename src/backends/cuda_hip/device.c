@@ -32,6 +32,7 @@ static lw_status describe(gpu_device *gpu) {
     const lw_vendor *vendor = gpu->vendor;
     const lw_gpu_constants *constants = vendor->constants;
     device->info = (lw_device_info){LW_EVERY_FEATURE, .is_gpu = true};
+    device->keeps_blocks_running = true;
     device->max_row_threads = vendor->max_row_threads;
     const struct {
         lw_device_attribute attribute;
@@ -45,6 +46,7 @@ static lw_status describe(gpu_device *gpu) {
                    {constants->multiprocessors, &device->multiprocessors}};
     for (size_t k = 0; k < sizeof queries / sizeof *queries; k++)
         LW_TRY(CALL(vendor, device_attribute, (int *)queries[k].value, queries[k].attribute, gpu->handle));
+    device->multiprocessor_shared_bytes = device->info.max_shared_bytes + vendor->reserved_shared_bytes;
 
     char name[128];
     size_t memory;
@@ -66,10 +68,16 @@ static lw_status start(gpu_device *gpu, int ordinal) {
     /* The stream keeps order with the default stream, where the caller's own work most likely is. */
     LW_TRY(CALL_IN(device, create_stream, &device->stream, 0));
     /* Kernels write a fault straight to the host, so that waiting needs no copy. */
-    LW_TRY(CALL_IN(device, allocate_pinned, &device->fault_buffer, sizeof(lw_fault),
+    struct {
+        lw_fault fault;
+        lw_mailbox mailbox;
+    } * pinned;
+    LW_TRY(CALL_IN(device, allocate_pinned, &device->fault_buffer, sizeof *pinned,
                    (unsigned)gpu->vendor->constants->mapped));
-    device->fault = device->fault_buffer;
-    device->fault->call = NULL;
+    pinned = device->fault_buffer;
+    pinned->fault.call = NULL;
+    device->fault = &pinned->fault;
+    device->mailbox = &pinned->mailbox;
     return LW_OK;
 }
 

@@ -59,6 +59,7 @@ lw_status lw_gpu_wait(lw_device *device);
 lw_status lw_gpu_allocate(lw_device *device, size_t size, lw_buffer *buffer);
 lw_status lw_gpu_release(lw_device *device, lw_buffer buffer);
 lw_status lw_gpu_copy(lw_device *device, lw_copy_job copy);
+lw_status lw_gpu_copy_within(lw_device *device, lw_location to, lw_location from, size_t size);
 bool lw_gpu_can_reach(lw_device *device, const void *start, size_t size);
 void lw_gpu_free_bounce_buffers(lw_device *device);
 
@@ -68,9 +69,9 @@ lw_status lw_gpu_load(lw_device *device, lw_bytes binary, const char *entry, lw_
 void lw_gpu_unload(lw_device *device, lw_kernel *kernel);
 lw_status lw_gpu_launch(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_words arguments);
 
-#define LW_GPU_BACKEND_FUNCTIONS                                                                              \
-    .has_gpus = true, .close = lw_gpu_close, .wait = lw_gpu_wait, .allocate = lw_gpu_allocate,                \
-    .release = lw_gpu_release, .copy = lw_gpu_copy, .can_reach = lw_gpu_can_reach, .compile = lw_gpu_compile, \
-    .load = lw_gpu_load, .unload = lw_gpu_unload, .launch = lw_gpu_launch
+#define LW_GPU_BACKEND_FUNCTIONS                                                                                      \
+    .has_gpus = true, .close = lw_gpu_close, .wait = lw_gpu_wait, .allocate = lw_gpu_allocate,                        \
+    .release = lw_gpu_release, .copy = lw_gpu_copy, .copy_within = lw_gpu_copy_within, .can_reach = lw_gpu_can_reach, \
+    .compile = lw_gpu_compile, .load = lw_gpu_load, .unload = lw_gpu_unload, .launch = lw_gpu_launch
 
 #endif

@@ -59,3 +59,8 @@ lw_status lw_gpu_copy(lw_device *device, lw_copy_job copy) {
     if (copy.size < LW_BOUNCED_BYTES || is_mapped(device, copy.host)) return queue_copy(device, copy, NULL);
     return lw_bounce(device, &steps, gpu_of(device)->bounce, copy);
 }
+
+lw_status lw_gpu_copy_within(lw_device *device, lw_location to, lw_location from, size_t size) {
+    return CALL_IN(device, copy_within, (char *)to.buffer + to.offset, (char *)from.buffer + from.offset, size,
+                   device->stream);
+}

@@ -50,6 +50,8 @@
       (lw_gpu_address to, lw_gpu_source from, size_t size, lw_gpu_stream stream))                                  \
     X(download, cuMemcpyDtoHAsync_v2, hipMemcpyDtoHAsync,                                                          \
       (void *to, lw_gpu_address from, size_t size, lw_gpu_stream stream))                                          \
+    X(copy_within, cuMemcpyDtoDAsync_v2, hipMemcpyDtoDAsync,                                                       \
+      (lw_gpu_address to, lw_gpu_address from, size_t size, lw_gpu_stream stream))                                 \
     X(pointer_attribute, cuPointerGetAttribute, hipPointerGetAttribute,                                            \
       (void *value, lw_pointer_attribute attribute, lw_gpu_address address))                                       \
     X(load_module, cuModuleLoadData, hipModuleLoadData, (lw_gpu_module * module, const void *image))               \

@@ -17,6 +17,7 @@ typedef struct lw_vendor {
     const char *advice; /* what to install */
     const lw_gpu_constants *constants;
     uint64_t max_row_threads;
+    uint32_t reserved_shared_bytes; /* of a multiprocessor's, which one block cannot ask for */
     struct {
         LW_GPU_FUNCTIONS(LW_GPU_MEMBER)
     } call;

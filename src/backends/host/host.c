@@ -1,5 +1,7 @@
 #include "backends/host/host.h"
 
+#include "backends/threads.h"
+#include "core/tuning.h"
 #include "jit/file.h"
 #include <dlfcn.h>
 #include <errno.h>
@@ -24,11 +26,14 @@ lw_status lw_host_open(const char *const *compiler_options, uint32_t warp_size, 
     /* An H100's limits, so that a launch that works here works there. */
     host->base = (lw_device){.info = {LW_EVERY_FEATURE, .warp_size = warp_size, .max_block_threads = LW_MAX_FIBERS,
                                       .max_shared_bytes = 227 * 1024},
+                             .keeps_blocks_running = true,
+                             .multiprocessor_shared_bytes = 228 * 1024,
                              .max_row_threads = UINT64_MAX,
                              .max_block = {LW_MAX_FIBERS, LW_MAX_FIBERS, 64},
                              .compiler = host->compiler.identity,
                              .fault = &host->fault,
-                             .fault_buffer = &host->fault};
+                             .fault_buffer = &host->fault,
+                             .mailbox = &host->mailbox};
     *device = &host->base;
     return LW_OK;
 }
@@ -66,6 +71,20 @@ lw_status lw_host_allocate(lw_device *device, size_t size, lw_buffer *buffer) {
 lw_status lw_host_release(lw_device *device, lw_buffer buffer) {
     (void)device;
     free(buffer);
+    return LW_OK;
+}
+
+lw_status lw_host_copy(lw_device *device, lw_copy_job job) {
+    (void)device;
+    char *address = (char *)job.place.buffer + job.place.offset;
+    memmove(job.is_upload ? address : job.host, job.is_upload ? job.host : address, job.size);
+    return LW_OK;
+}
+
+lw_status lw_host_copy_within(lw_device *device, lw_location to, lw_location from, size_t size) {
+    char *source = (char *)from.buffer + from.offset;
+    if (size < LW_CPU_PARALLEL_WORK) return lw_host_copy(device, (lw_copy_job){to, source, size, true});
+    lw_parallel_copy((char *)to.buffer + to.offset, source, size);
     return LW_OK;
 }
 

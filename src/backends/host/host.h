@@ -8,6 +8,7 @@
 typedef struct {
     lw_device base;
     lw_fault fault;
+    lw_mailbox mailbox;
     lw_compiler compiler;
     bool is_simulator;
     uint64_t random; /* the simulator's */
@@ -35,12 +36,15 @@ void lw_host_close(lw_device *device);
 lw_status lw_host_wait(lw_device *device);
 lw_status lw_host_allocate(lw_device *device, size_t size, lw_buffer *buffer);
 lw_status lw_host_release(lw_device *device, lw_buffer buffer);
+lw_status lw_host_copy(lw_device *device, lw_copy_job job);
+lw_status lw_host_copy_within(lw_device *device, lw_location to, lw_location from, size_t size);
 lw_status lw_host_compile(lw_device *device, const char *source, lw_bytes *output);
 lw_status lw_host_load(lw_device *device, lw_bytes binary, const char *entry, lw_kernel **kernel);
 void lw_host_unload(lw_device *device, lw_kernel *kernel);
 
-#define LW_HOST_BACKEND_FUNCTIONS                                                                           \
-    .close = lw_host_close, .wait = lw_host_wait, .allocate = lw_host_allocate, .release = lw_host_release, \
-    .compile = lw_host_compile, .load = lw_host_load, .unload = lw_host_unload
+#define LW_HOST_BACKEND_FUNCTIONS                                                                               \
+    .close = lw_host_close, .wait = lw_host_wait, .allocate = lw_host_allocate, .release = lw_host_release,     \
+    .copy = lw_host_copy, .copy_within = lw_host_copy_within, .compile = lw_host_compile, .load = lw_host_load, \
+    .unload = lw_host_unload
 
 #endif

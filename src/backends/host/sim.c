@@ -5,7 +5,6 @@
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static bool list_variant(unsigned n, int *variant) {
     *variant = n ? 64 : -1;
@@ -27,13 +26,6 @@ static lw_status open_device(int variant, lw_device **device) {
     lw_host_of(*device)->random = seed;
     snprintf((*device)->info.description, sizeof(*device)->info.description,
              "a simulated GPU with %u lanes, for tests and debugging", lanes);
-    return LW_OK;
-}
-
-static lw_status copy(lw_device *device, lw_copy_job job) {
-    (void)device;
-    char *address = (char *)job.place.buffer + job.place.offset;
-    memmove(job.is_upload ? address : job.host, job.is_upload ? job.host : address, job.size);
     return LW_OK;
 }
 
@@ -85,7 +77,6 @@ const lw_backend lw_sim_backend = {
     .name = "sim",
     .variant = list_variant,
     .open = open_device,
-    .copy = copy,
     .launch = launch,
     LW_HOST_BACKEND_FUNCTIONS,
 };

@@ -96,6 +96,11 @@ static lw_status find_limits(opencl_device *opencl) {
     const uint32_t threads = at_most(DEVICE_INFO(id, size_t, CL_DEVICE_MAX_WORK_GROUP_SIZE), at_most(row[0], 1024));
     device->info.max_block_threads = threads;
     device->info.max_shared_bytes = at_most(DEVICE_INFO(id, cl_ulong, CL_DEVICE_LOCAL_MEM_SIZE), 227 * 1024);
+    /* NVIDIA's driver offers a block only a part, and no query gives the whole. */
+    const cl_uint nvidia_major = DEVICE_INFO(id, cl_uint, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
+    device->multiprocessor_shared_bytes = nvidia_major == 9 ? 228 * 1024
+                                          : nvidia_major    ? 96 * 1024
+                                                            : device->info.max_shared_bytes;
     device->max_block = (lw_dim3){threads, threads, at_most(threads, 64)};
     /* No query gives this limit, and drivers keep the number in 32 bits. */
     device->max_row_threads = INT32_MAX;
@@ -148,9 +153,13 @@ lw_status lw_cl_describe(opencl_device *opencl) {
     device->speaks_opencl_c = true;
     device->finds_shared_by_name = is_pocl(&texts);
     device->info.is_gpu = lw_is_cl_gpu(id);
+    /* OpenCL promises no such thing, but this is the hardware of CUDA and HIP. */
+    device->keeps_blocks_running = device->info.is_gpu && (has(&texts, "cl_nv_device_attribute_query") ||
+                                                           has(&texts, "cl_amd_device_attribute_query"));
     device->info.has_f64 = has(&texts, "cl_khr_fp64");
     device->info.has_64_bit_atomics =
         has(&texts, "cl_khr_int64_base_atomics") && has(&texts, "cl_khr_int64_extended_atomics");
+    device->keeps_blocks_running &= device->info.has_64_bit_atomics;
     opencl->is_discrete = !lw_shares_host_memory(id);
     LW_TRY(choose_warps(opencl, &texts));
     LW_TRY(find_limits(opencl));

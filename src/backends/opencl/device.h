@@ -30,6 +30,7 @@ lw_status lw_cl_describe(opencl_device *opencl);
 lw_status lw_cl_allocate(lw_device *device, size_t size, lw_buffer *buffer);
 lw_status lw_cl_release(lw_device *device, lw_buffer buffer);
 lw_status lw_cl_copy(lw_device *device, lw_copy_job copy);
+lw_status lw_cl_copy_within(lw_device *device, lw_location to, lw_location from, size_t size);
 lw_status lw_cl_resolve(lw_device *device, lw_location *place, size_t size, lw_use use);
 void lw_cl_free_bounce_buffers(lw_device *device);
 

@@ -29,6 +29,7 @@
     X(EnqueueMigrateMemObjects) \
     X(EnqueueReadBuffer)        \
     X(EnqueueWriteBuffer)       \
+    X(EnqueueCopyBuffer)        \
     X(EnqueueMapBuffer)         \
     X(EnqueueUnmapMemObject)    \
     X(WaitForEvents)            \

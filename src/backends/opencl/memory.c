@@ -107,3 +107,7 @@ lw_status lw_cl_copy(lw_device *device, lw_copy_job copy) {
     if (copy.size < LW_BOUNCED_BYTES || !opencl_of(device)->is_discrete) return queue_copy(device, copy, NULL);
     return lw_bounce(device, &steps, opencl_of(device)->bounce, copy);
 }
+
+lw_status lw_cl_copy_within(lw_device *device, lw_location to, lw_location from, size_t size) {
+    return CALL(EnqueueCopyBuffer, device->stream, from.buffer, to.buffer, from.offset, to.offset, size, 0, NULL, NULL);
+}

@@ -141,6 +141,7 @@ const lw_backend lw_opencl_backend = {
     .allocate = lw_cl_allocate,
     .release = lw_cl_release,
     .copy = lw_cl_copy,
+    .copy_within = lw_cl_copy_within,
     .resolve = lw_cl_resolve,
     .compile = lw_cl_compile,
     .load = lw_cl_load,

@@ -95,16 +95,22 @@ LW_DEVICE lw_i64 lw_checked_index(lw_env *env, lw_i64 index, int count_word) {
 }
 
 /* Fills in the device's lw_fault, unless an earlier call has. */
-LW_DEVICE void lw_report_fault(const lw_env *env) {
+LW_DEVICE void lw_raise_fault(const lw_env *env, int kind, lw_u64 number) {
     volatile LW_GLOBAL lw_u64 *fault = (volatile LW_GLOBAL lw_u64 *)env->arguments.words[LW_FAULT_WORD].buffer;
-    if (!env->has_bad_index || fault[0]) return;
-    fault[1] = (lw_u64)env->bad_index;
+    if (fault[0]) return;
+    fault[2 + kind] = number;
+    fault[1] = (lw_u64)kind;
     fault[0] = lw_word(env, LW_CALL_NAME_WORD);
 }
 
-/* For generated converters and matchers. */
+LW_DEVICE void lw_report_fault(const lw_env *env) {
+    if (env->has_bad_index) lw_raise_fault(env, LW_BAD_INDEX, (lw_u64)env->bad_index);
+}
+
+/* For generated converters, matchers and operators. */
 #define LW_SAME(item) (item)
 #define LW_INTEGERS_MATCH(a, b) ((a) == (b))
 #define LW_FLOATS_MATCH(a, b) (((a) == (b)) | (((a) != (a)) & ((b) != (b))))
+#define LW_BEATS(a, holds_against, b) (!((a)holds_against(b)) & ((a) == (a)))
 
 #endif

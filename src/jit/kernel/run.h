@@ -18,6 +18,7 @@
 
 typedef struct {
     lw_u32 size, piece, alignment; /* constants */
+    lw_bool is_transposed;         /* likewise */
     lw_u32 shift;                  /* bytes past an aligned piece; the same for all threads */
     LW_LOCAL char *room;
 } lw_run;
@@ -30,7 +31,14 @@ LW_DEVICE lw_run lw_make_run(lw_u32 size, lw_u32 alignment, const LW_GLOBAL char
     run.piece = LW_POWER_IN_(size, 16);
     if (run.piece < 4 && alignment < run.piece) run.piece = alignment;
     run.shift = alignment < run.piece ? (lw_u32)(lw_u64)first & (run.piece - alignment) : 0;
+    run.is_transposed = LW_IS_TRANSPOSED(size);
     run.room = room;
+    return run;
+}
+
+/* The same run, for a thread that loads by itself and needs no room. */
+LW_DEVICE lw_run lw_lone_run(lw_run run) {
+    run.is_transposed = false;
     return run;
 }
 
@@ -110,7 +118,7 @@ LW_DEVICE void lw_start_load(lw_u32 *words, lw_run run, const LW_GLOBAL char *fr
                              lw_bool is_updated) {
     const lw_u32 count = run.size / run.piece;
     from -= run.shift;
-    if (LW_IS_TRANSPOSED(run.size)) {
+    if (run.is_transposed) {
         LW_EACH_ITEM_(count) {
             if (lw_has_lane(loaders.lanes, lw_striped_piece(lw_k_) / count))
                 lw_load_piece(words + lw_k_ * run.piece / 4, from + lw_striped_offset(run, lw_k_), run.piece);
@@ -125,14 +133,14 @@ LW_DEVICE void lw_start_load(lw_u32 *words, lw_run run, const LW_GLOBAL char *fr
 }
 
 LW_DEVICE void lw_finish_load(lw_u32 *words, lw_run run) {
-    if (LW_IS_TRANSPOSED(run.size)) lw_transpose_pieces(words, words, run, false);
+    if (run.is_transposed) lw_transpose_pieces(words, words, run, false);
     if (run.shift) lw_drop_bytes(words, run, run.shift);
 }
 
 /* Stores the run's aligned pieces, but for the first piece of those that are not among `whole`. It uses up `words`. */
 LW_DEVICE void lw_store_aligned(LW_GLOBAL char *to, lw_u32 *words, lw_run run, lw_movers storers, lw_movers whole) {
     const lw_u32 count = run.size / run.piece;
-    if (!LW_IS_TRANSPOSED(run.size)) {
+    if (!run.is_transposed) {
         if (whole.self) lw_store_pieces(to, words, run.size, run.piece);
         return;
     }

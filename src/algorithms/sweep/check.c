@@ -1,0 +1,146 @@
+/* Turns a request into a job, or refuses it. */
+#include "algorithms/sweep/job.h"
+
+#include "core/value.h"
+#include <inttypes.h>
+
+static lw_status add(lw_sweep_job *job, const char *name, const void *operand, unsigned access, lw_node *node) {
+    *node = (lw_node){0};
+    /* Arrays and functions start with their term. */
+    return operand ? lw_call_add(&job->call, name, operand, access, node) : LW_OK;
+}
+
+static lw_status check_count(const char *name, const lw_array *array, uint64_t wanted, const char *why) {
+    if (!array || array->term.count == wanted) return LW_OK;
+    return lw_refuse("%s has %" PRIu64 " items, but %s %" PRIu64, name, array->term.count, why, wanted);
+}
+
+static lw_status check_counter(const char *name, lw_node array, uint64_t greatest) {
+    const lw_type type = array.shape ? array.shape->type : LW_DISCARDED;
+    if (type == LW_DISCARDED) return LW_OK;
+    if (!lw_is_integer(type)) return lw_refuse("%s: its items are %s, not integers", name, lw_info(type)->name);
+    if (greatest <= lw_greatest_of(type)) return LW_OK;
+    return lw_refuse("%s: %s cannot hold numbers up to %" PRIu64, name, lw_info(type)->name, greatest);
+}
+
+static lw_status check_conversion(const char *name, lw_type from, lw_type to) {
+    if (lw_converts(from, to)) return LW_OK;
+    return lw_refuse("%s: %s does not convert to %s", name, lw_info(from)->name, lw_info(to)->name);
+}
+
+static lw_status add_segments(lw_sweep_job *job) {
+    const lw_sweep *request = job->request;
+    if (!!request->segments + !!request->row_length + !!request->keys > 1)
+        return lw_refuse("segments, row_length and keys exclude each other");
+    LW_TRY(add(job, "segments", request->segments, LW_READ, &job->offsets));
+    job->segment_count = 0;
+    if (request->segments) {
+        const lw_type type = job->offsets.shape->type;
+        if (!lw_is_integer(type) || type == LW_BOOL)
+            return lw_refuse("segments: offsets must be integers, not %s", lw_info(type)->name);
+        if (!request->segments->term.count) return lw_refuse("segments: it has no offsets, and S segments need S + 1");
+        job->segment_count = request->segments->term.count - 1;
+    } else if (request->row_length) {
+        if (job->count % request->row_length)
+            return lw_refuse("row_length: %" PRIu64 " does not divide the input's %" PRIu64 " items",
+                             request->row_length, job->count);
+        job->segment_count = job->count / request->row_length;
+    }
+    job->marks = request->segments                                     ? LW_BY_OFFSETS
+                 : request->row_length                                 ? LW_BY_ROWS
+                 : request->kind == LW_SELECTION && request->predicate ? LW_BY_PREDICATE
+                 : request->keys || LW_COMPACTS(request->kind)         ? LW_BY_KEYS
+                                                                       : LW_BY_NOTHING;
+    if (request->equal && job->marks != LW_BY_KEYS) return lw_refuse("equal: it needs keys to look at");
+    return LW_OK;
+}
+
+static lw_status add_outputs(lw_sweep_job *job) {
+    const lw_sweep *request = job->request;
+    const char *name = request->output_name;
+    const bool is_whole = request->is_partition || (LW_SCANS(request->kind) && !request->segments);
+    const bool is_sparse = request->kind >= LW_INCLUSIVE && !is_whole;
+    LW_TRY(add(job, name, request->output, LW_WRITE | (is_sparse ? LW_SPARSE : 0), &job->output));
+    LW_TRY(add(job, request->side_name, request->side, LW_WRITE | LW_SPARSE, &job->side));
+    LW_TRY(add(job, "count", request->count, LW_WRITE, &job->counter));
+
+    if (request->kind == LW_TOTAL) LW_TRY(check_count(name, request->output, 1, "needs"));
+    if (request->kind == LW_SEGMENT_TOTALS)
+        LW_TRY(check_count(name, request->output, job->segment_count, "the segments number"));
+    if (LW_SCANS(request->kind) || request->is_partition)
+        LW_TRY(check_count(name, request->output, job->count, "input has"));
+    LW_TRY(check_count("count", request->count, 1, "needs"));
+    LW_TRY(check_counter("count", job->counter, job->count));
+    if (!request->counts_items) return LW_OK;
+    return check_counter(name, job->output, request->row_length ? request->row_length : job->count);
+}
+
+static lw_status add_empty(lw_sweep_job *job) {
+    const lw_sweep *request = job->request;
+    const lw_built_in built_in = job->function.shape->built_in;
+    lw_term empty = {0};
+    if (lw_has_identity(built_in)) {
+        empty = lw_identity_of(built_in, job->accumulator);
+        if (lw_is_bad(&empty)) return lw_refuse("function: %s", lw_flaw(&empty));
+    }
+    if (request->init) empty = lw_convert_value(&request->init->term, job->accumulator);
+    if (empty.shape) return lw_call_add(&job->call, "init", &empty, LW_READ, &job->empty);
+    if (request->kind == LW_EXCLUSIVE) return lw_refuse("the function has no identity to start from; set init");
+    if (request->kind != LW_TOTAL || job->count) return LW_OK;
+    return lw_refuse(built_in ? "the input is empty"
+                              : "the input is empty, and the function has no identity; set init");
+}
+
+static lw_status add_operator(lw_sweep_job *job) {
+    const lw_sweep *request = job->request;
+    const lw_type input = job->input.shape->type, output = job->output.shape->type;
+    if (job->function.shape->built_in == LW_BUILT_IN_DIFFERENCE && request->kind != LW_NEIGHBOURS)
+        return lw_refuse("function: LW_DIFFERENCE is not associative");
+    job->accumulator = request->accumulator ? lw_working_type(request->accumulator) : lw_accumulator_for(input, output);
+    const lw_type_info *info = lw_info(job->accumulator == LW_DISCARDED ? 0 : job->accumulator);
+    if (info->kind == LW_KIND_BAD) return lw_refuse("accumulator: %s", info->name);
+    if (info->size > LW_MAX_ACCUMULATOR_SIZE)
+        return lw_refuse("the accumulator has %u bytes, past the limit of %d", info->size, LW_MAX_ACCUMULATOR_SIZE);
+    if (request->measure == LW_AS_ITEM) LW_TRY(check_conversion("input", input, job->accumulator));
+    if (request->measure != LW_AS_ITEM_AND_PLACE)
+        LW_TRY(check_conversion(request->output_name, job->accumulator, output));
+    return add_empty(job);
+}
+
+static lw_status check_moved_items(const lw_sweep_job *job) {
+    const lw_sweep *request = job->request;
+    const lw_type moved = (request->kind == LW_SELECTION ? job->input : job->keys).shape->type;
+    if (request->kind == LW_SELECTION) LW_TRY(check_conversion(request->output_name, moved, job->output.shape->type));
+    return request->side ? check_conversion(request->side_name, moved, job->side.shape->type) : LW_OK;
+}
+
+lw_status lw_check_sweep(lw_context *ctx, const lw_sweep *request, lw_sweep_job *job) {
+    lw_call *call = &job->call;
+    unsigned board_word;
+    job->request = request;
+    job->count = request->input->term.count;
+    job->accumulator = 0;
+    job->empty = (lw_node){0};
+    LW_TRY(lw_call_begin(call, ctx, request->call, LW_PLAN_WORDS));
+    LW_TRY(lw_call_add_scratch(call, 0, &board_word));
+
+    LW_TRY(add(job, request->keys_name, request->keys, LW_READ, &job->keys));
+    LW_TRY(add(job, "input", request->input, LW_READ, &job->input));
+    LW_TRY(check_count(request->keys_name, request->keys, job->count, "input has"));
+    LW_TRY(add_segments(job));
+    LW_TRY(add_outputs(job));
+    LW_TRY(add(job, "function", request->function, LW_READ, &job->function));
+    LW_TRY(add(job, "predicate", request->predicate, LW_READ, &job->predicate));
+    LW_TRY(add(job, "equal", request->equal, LW_READ, &job->equal));
+    if (job->equal.shape && job->equal.shape->built_in) return lw_refuse("equal: a built-in operator is no comparison");
+    if (request->function) LW_TRY(add_operator(job));
+    if (LW_COMPACTS(request->kind)) LW_TRY(check_moved_items(job));
+    LW_TRY(lw_call_check_overlap(call));
+
+    const bool may_not_fit = LW_COMPACTS(request->kind) && (request->output->term.count < job->count ||
+                                                            (request->side && request->side->term.count < job->count));
+    call->can_fault |= may_not_fit || request->segments;
+    lw_begin_claims(&job->claims, job->count > job->segment_count ? job->count : job->segment_count);
+    if (request->kind != LW_TOTAL) LW_TRY(lw_add_claims(call, &job->claims, job->output, false));
+    return lw_add_claims(call, &job->claims, job->side, false);
+}

@@ -1,0 +1,52 @@
+/* A checked sweep, and how it is cut into tiles. */
+#ifndef LW_ALGORITHMS_SWEEP_JOB_H
+#define LW_ALGORITHMS_SWEEP_JOB_H
+
+#include "algorithms/sweep/sweep.h"
+#include "jit/emit.h"
+
+enum { LW_MAX_ACCUMULATOR_SIZE = 256 };
+
+typedef struct {
+    const lw_sweep *request;
+    uint8_t marks; /* LW_BY_... */
+    uint64_t count, segment_count;
+    /* An absent operand has no shape. `empty` is init, else the identity. */
+    lw_node input, keys, offsets, output, side, counter, function, predicate, equal, empty;
+    lw_type accumulator;
+    lw_claims claims;
+    lw_call call;
+} lw_sweep_job;
+
+/* A tile keeps its items in rooms. These are the bytes that an item takes in each, or 0. */
+typedef struct {
+    uint32_t input, keys, results, rest;
+} lw_room_sizes;
+
+typedef struct {
+    const lw_sweep_job *job;
+    bool is_claiming;
+    /* All of these follow from the device and the shapes. */
+    bool is_serial; /* a thread takes a whole tile, and not a block */
+    bool waits;     /* for other tiles, so that one launch does */
+    bool stops_early;
+    lw_type result; /* of the items in the room for results */
+    lw_room_sizes rooms;
+    uint32_t threads, pack, group, resident_blocks, radix_bits, snap, state_size;
+    /* And these from the count too. A GPU thread's run is `steps` groups of items. */
+    uint32_t steps, capacity, shared_bytes, workers, tile_rows;
+    uint64_t tiles;
+} lw_sweep_plan;
+
+static inline bool lw_is_plain(lw_node array, lw_type type) {
+    return array.shape && lw_is_memory(array.shape) && array.shape->type == type;
+}
+
+/* The type that an operator works in, by default. */
+lw_type lw_accumulator_for(lw_type input, lw_type output);
+lw_status lw_check_sweep(lw_context *ctx, const lw_sweep *request, lw_sweep_job *job);
+void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan);
+/* An lw_recipe's generator, for an lw_sweep_plan. */
+void lw_generate_sweep(lw_program *program, const void *data);
+
+#endif

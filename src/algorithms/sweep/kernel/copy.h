@@ -1,0 +1,125 @@
+/* A warp's copies between global and shared memory, at any alignment. */
+#ifndef LW_ALGORITHMS_SWEEP_KERNEL_COPY_H
+#define LW_ALGORITHMS_SWEEP_KERNEL_COPY_H
+
+#include "jit/kernel/pack.h"
+#include "jit/kernel/run.h"
+
+#if defined(LW_TARGET_HOST)
+#define LW_NO_UNROLL
+#else
+#define LW_NO_UNROLL _Pragma("unroll 1")
+#endif
+
+#if LW_PTX_ARCH >= 800
+#if defined(LW_TARGET_CUDA)
+#define LW_SHARED_ADDRESS(pointer) ((lw_u32)__cvta_generic_to_shared(pointer))
+#else
+#define LW_SHARED_ADDRESS(pointer) ((lw_u32)(lw_u64)(pointer))
+#endif
+#define LW_COPY_ASYNC(cache, bytes)                                                                           \
+    if (piece == (bytes))                                                                                     \
+    LW_PTX_ volatile("cp.async." cache ".shared.global [%0], [%1], " #bytes ";" ::"r"(LW_SHARED_ADDRESS(to)), \
+                     "l"(from)                                                                                \
+                     : "memory")
+
+/* These pass no register, so a thread has all its loads in flight at once. */
+LW_DEVICE void lw_start_piece(LW_LOCAL char *to, const LW_GLOBAL char *from, lw_u32 piece) {
+    LW_COPY_ASYNC("cg", 16);
+    LW_COPY_ASYNC("ca", 8);
+    LW_COPY_ASYNC("ca", 4);
+}
+LW_DEVICE void lw_finish_copies(void) { LW_PTX_ volatile("cp.async.wait_all;" ::: "memory"); }
+#else
+LW_DEVICE void lw_start_piece(LW_LOCAL char *to, const LW_GLOBAL char *from, lw_u32 piece) {
+    lw_u32 words[4];
+    lw_load_piece(words, from, piece);
+    lw_store_shared_piece(to, words, piece);
+}
+LW_DEVICE void lw_finish_copies(void) {}
+#endif
+
+/* Does `action` for `at` from `first` up to `size`, four at a time, so that most addresses are constants apart. */
+#define LW_EACH_STRIDE(at, first, size, stride, action)                  \
+    lw_u32 lw_base_ = (first);                                           \
+    LW_NO_UNROLL                                                         \
+    for (; lw_base_ + 3 * (stride) < (size); lw_base_ += 4 * (stride)) { \
+        LW_EACH_ITEM_(4) {                                               \
+            const lw_u64 at = (lw_u64)lw_base_ + lw_k_ * (stride);       \
+            action;                                                      \
+        }                                                                \
+    }                                                                    \
+    LW_EACH_ITEM_(3) {                                                   \
+        const lw_u64 at = (lw_u64)lw_base_ + lw_k_ * (stride);           \
+        if (lw_base_ + lw_k_ * (stride) < (size)) action;                \
+    }
+
+/* In aligned pieces of 4, 8 or 16 bytes. They have arrived after lw_finish_copies and a barrier. */
+LW_DEVICE void lw_start_copy_in(LW_LOCAL char *to, const LW_GLOBAL char *from, lw_u32 size, lw_u32 piece){
+    LW_EACH_STRIDE(at, lw_lane() * piece, size, LW_WARP_SIZE *piece, lw_start_piece(to + at, from + at, piece))}
+
+/* For what is then read in several rounds. */
+LW_DEVICE void lw_prefetch_part(const LW_GLOBAL char *from, lw_u32 size) {
+#if LW_PTX_ARCH >= 900
+    const lw_u32 skipped = (0 - (lw_u32)(lw_u64)from) % 16;
+    if (lw_lane() == 0 && size >= skipped + 16)
+        LW_PTX_ volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(from + skipped),
+                         "r"((size - skipped) / 16 * 16));
+#endif
+}
+
+/* `from` is `run.shift` bytes past a piece. */
+LW_DEVICE void lw_copy_piece_out(LW_GLOBAL char *to, const LW_LOCAL char *from, lw_run run) {
+    lw_u32 words[LW_RUN_WORDS(16)];
+    lw_load_shared_piece(words, from - run.shift, 16);
+    if (run.shift) lw_load_shared_piece(words + 4, from - run.shift + 16, 16);
+    if (run.shift) lw_drop_bytes(words, run, run.shift);
+    lw_store_piece(to, words, 16);
+}
+
+/* The lanes keep in step with the memory's lines. */
+LW_DEVICE void lw_copy_pieces_out(LW_GLOBAL char *to, const LW_LOCAL char *from, lw_u32 size, lw_run run) {
+    const lw_u32 first = (lw_lane() * 16 - (lw_u32)(lw_u64)to % 128) % (LW_WARP_SIZE * 16);
+    if (run.shift) {
+        LW_NO_UNROLL
+        for (lw_u32 at = first; at < size; at += LW_WARP_SIZE * 16) lw_copy_piece_out(to + at, from + at, run);
+    } else {
+        run.shift = 0; /* as a constant */
+        LW_EACH_STRIDE(at, first, size, LW_WARP_SIZE * 16, lw_copy_piece_out(to + at, from + at, run))
+    }
+}
+
+/* Both ends are aligned to `unit`. */
+LW_DEVICE void lw_copy_out(LW_GLOBAL char *to, const LW_LOCAL char *from, lw_u32 size, lw_u32 unit) {
+    const lw_u32 to_piece = (0 - (lw_u32)(lw_u64)to) % 16, head = to_piece < size ? to_piece : size;
+    const lw_u32 body = (size - head) / 16 * 16;
+    LW_NO_UNROLL
+    for (lw_u32 edge = lw_lane() * unit; edge < size - body; edge += LW_WARP_SIZE * unit) {
+        const lw_u32 at = edge < head ? edge : edge + body;
+        lw_u32 words[4];
+        lw_load_shared_piece(words, from + at, unit);
+        lw_store_piece(to + at, words, unit);
+    }
+    lw_run run = lw_make_run(16, unit, to, 0);
+    run.shift = (lw_u32)(lw_u64)(from + head) % 16;
+    lw_copy_pieces_out(to + head, from + head, body, run);
+}
+
+/* A thread's items, between packed words and their place in a room, which is a multiple of their size. */
+#define LW_PACKED_WORDS(size) (((size) + 3) / 4)
+
+LW_DEVICE void lw_load_packed(lw_u32 *words, const LW_LOCAL char *from, lw_u32 size) {
+    const lw_u32 piece = LW_POWER_IN_(size, 16);
+    LW_EACH_ITEM_(size / piece) lw_load_shared_piece((char *)words + lw_k_ * piece, from + lw_k_ * piece, piece);
+}
+
+/* The kth run of `size` bytes among the words. */
+LW_DEVICE void lw_store_packed(LW_LOCAL char *to, const lw_u32 *words, lw_u32 size, lw_u32 k) {
+    const lw_u32 piece = LW_POWER_IN_(size, 16);
+    LW_EACH_ITEM_(size / piece) {
+        const lw_u32 byte = k * size + lw_k_ * piece, small = words[byte / 4] >> byte % 4 * 8;
+        lw_store_shared_piece(to + lw_k_ * piece, piece < 4 ? &small : words + byte / 4, piece);
+    }
+}
+
+#endif

@@ -1,0 +1,166 @@
+/* Chooses the kernel and the tiles. Neither depends on where the arrays lie, nor on the number of a CPU's threads, so
+ * the operands are grouped alike in every run. */
+#include "algorithms/sweep/job.h"
+
+#include "core/tuning.h"
+
+static uint32_t size_of(lw_node array) { return array.shape ? (uint32_t)lw_size_of(array.shape->type) : 0; }
+static uint32_t larger(uint32_t a, uint32_t b) { return a > b ? a : b; }
+static uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
+static uint32_t round_up(uint32_t size, uint32_t unit) { return (size + unit - 1) / unit * unit; }
+static uint32_t sum_of(lw_room_sizes rooms) { return rooms.input + rooms.keys + rooms.results + rooms.rest; }
+static uint32_t widest_of(lw_room_sizes rooms) { return larger(larger(rooms.input, rooms.keys), rooms.results); }
+
+static uint32_t state_size(const lw_sweep_job *job) {
+    const lw_type_info *value = lw_info(job->accumulator);
+    if (job->marks == LW_BY_NOTHING) return value->size;
+    const uint32_t tally = LW_COMPACTS(job->request->kind) ? (uint32_t)lw_size_of(lw_counting_type(job->count)) : 4;
+    return round_up(round_up(value->size, tally) + tally, larger(value->alignment, tally));
+}
+
+static void find_rooms(lw_sweep_plan *plan) {
+    const lw_sweep_job *job = plan->job;
+    const uint8_t kind = job->request->kind;
+    const lw_type output = job->output.shape->type;
+    plan->result = kind == LW_SELECTION                                 ? job->input.shape->type
+                   : LW_SCANS(kind) && lw_is_plain(job->output, output) ? output
+                                                                        : job->accumulator;
+    const bool has_rest = kind == LW_SELECTION && (job->side.shape || job->request->is_partition);
+    plan->rooms =
+        (lw_room_sizes){size_of(job->input), size_of(job->keys),
+                        kind == LW_TOTAL ? 0 : (uint32_t)lw_size_of(plan->result), has_rest ? size_of(job->input) : 0};
+}
+
+/* The fewest items that are whole pieces of 16 bytes in the widest room, if that takes few. */
+static uint32_t choose_pack(uint32_t widest) {
+    uint32_t pack = 1;
+    while (pack * widest % 16 && 2 * pack * widest <= LW_MAX_PACK_BYTES) pack *= 2;
+    return pack;
+}
+
+/* Of shared memory, with the marks. */
+static uint32_t group_bytes(const lw_sweep_plan *plan, uint32_t group) {
+    const uint32_t marks = plan->job->marks == LW_BY_NOTHING ? 0 : group > 16 ? 4 : group > 8 ? 2 : 1;
+    return group * sum_of(plan->rooms) + marks;
+}
+
+/* Runs of an odd number of pieces start in different banks. A selection walks no runs. */
+static uint32_t most_steps(const lw_sweep_plan *plan, uint32_t group, uint32_t thread_bytes) {
+    const uint32_t steps = thread_bytes / group_bytes(plan, group);
+    return !steps || plan->job->request->kind == LW_SELECTION ? steps : (steps - 1) | 1;
+}
+
+/* Marks that come from the items cost a warp much the same for any size of group. */
+static uint32_t choose_group(const lw_sweep_plan *plan, uint32_t thread_bytes) {
+    const uint32_t pack = plan->pack, most_items = pack * most_steps(plan, pack, thread_bytes);
+    uint32_t best = pack;
+    for (uint32_t group = 3 * pack; plan->job->marks >= LW_BY_KEYS && group < 32; group += 2 * pack)
+        if (group * widest_of(plan->rooms) <= LW_MAX_GROUP_BYTES &&
+            group * most_steps(plan, group, thread_bytes) >= most_items * 4 / 5)
+            best = group;
+    return best;
+}
+
+/* Small calls spread over the device in short runs. */
+static uint32_t choose_steps(const lw_sweep_plan *plan, const lw_device *device, uint32_t most) {
+    const uint64_t work = plan->job->count + plan->job->segment_count,
+                   step_items = (uint64_t)plan->threads * plan->group;
+    const uint64_t packs = lw_decompose_blocked(work, (uint64_t)plan->threads * plan->pack).parts;
+    const uint64_t family = device->info.warp_size;
+    const uint64_t tiles = packs <= LW_LONE_TILE_PACKS              ? 1
+                           : packs <= family * LW_FAMILY_TILE_PACKS ? family
+                                                                    : device->multiprocessors;
+    const uint64_t steps =
+        lw_decompose_blocked(work + tiles * LW_SNAP_ITEMS * LW_HAS_BOUNDS(plan->job->marks), step_items * tiles).parts;
+    return steps >= most                                       ? most
+           : plan->job->request->kind == LW_SELECTION && steps ? (uint32_t)steps
+                                                               : (uint32_t)steps | 1;
+}
+
+/* Results take the place of the input where they can, and so do keys that only mark the items. */
+static void share_rooms(lw_sweep_plan *plan) {
+    const uint8_t kind = plan->job->request->kind;
+    lw_room_sizes *rooms = &plan->rooms;
+    if (kind == LW_RUN_TOTALS && plan->job->input.shape->kind == LW_SHAPE_CONSTANT) rooms->input = 0;
+    if (rooms->results == rooms->input) rooms->results = 0;
+    if (rooms->keys == rooms->input && kind != LW_RUN_TOTALS) rooms->keys = 0;
+}
+
+/* The shared memory for a block's rooms, beside its notes: see kernel/prefix.h. */
+static uint32_t room_budget(const lw_sweep_plan *plan, const lw_device *device, uint32_t blocks) {
+    const uint32_t warps = plan->threads / device->info.warp_size;
+    const uint32_t notes = (2 * warps + 2 + LW_MAX_LEVELS) * plan->state_size + (warps + 2) * 8 + 80;
+    const uint32_t share = larger(device->multiprocessor_shared_bytes / blocks, LW_LEAST_TILE_BYTES) / 128 * 128;
+    const uint32_t bytes = smaller(share - LW_RESERVED_SHARED_BYTES, device->info.max_shared_bytes);
+    return bytes - smaller(round_up(notes, 128), bytes);
+}
+
+/* False if not even one warp's items fit in shared memory. */
+static bool plan_blocks(lw_sweep_plan *plan, const lw_device *device) {
+    share_rooms(plan);
+    plan->pack = choose_pack(widest_of(plan->rooms));
+    const uint32_t warp = device->info.warp_size, pack_bytes = group_bytes(plan, plan->pack);
+    /* Narrow and odd items take more registers, and large accumulators as many as they can get. */
+    const bool is_lean = plan->pack <= 4 && plan->pack * widest_of(plan->rooms) <= 16;
+    const uint32_t blocks = is_lean ? LW_LEAN_RESIDENT_TILES : LW_RESIDENT_TILES;
+    plan->resident_blocks = plan->state_size <= LW_MAX_LEAN_STATE ? blocks : 0;
+
+    plan->threads = LW_SWEEP_THREADS;
+    while (plan->threads > device->info.max_block_threads || plan->threads > warp * warp) plan->threads /= 2;
+    const uint32_t budget = room_budget(plan, device, plan->job->request->stops_early ? LW_SEARCH_TILE_SHARE : blocks);
+    /* Long runs make up for the work between threads, which grows with the accumulator. */
+    while (plan->threads > 2 * warp && plan->threads * pack_bytes * LW_FEWEST_PACKS > budget) plan->threads /= 2;
+    if (plan->threads * pack_bytes > budget) plan->threads /= 2;
+    /* With 16 threads or more, every room starts on a piece. */
+    if (plan->threads < larger(warp, 16) || plan->threads * pack_bytes > budget) return false;
+
+    plan->group = choose_group(plan, budget / plan->threads);
+    plan->steps = choose_steps(plan, device, most_steps(plan, plan->group, budget / plan->threads));
+    plan->radix_bits = (uint32_t)__builtin_ctz(warp);
+    plan->capacity = plan->threads * plan->group * plan->steps;
+    plan->shared_bytes = plan->threads * group_bytes(plan, plan->group) * plan->steps;
+    return true;
+}
+
+static void plan_threads(lw_sweep_plan *plan, const lw_device *device) {
+    const uint32_t budget = device->backend->run_loop ? LW_CPU_TILE_BYTES : LW_SERIAL_TILE_BYTES;
+    find_rooms(plan);
+    plan->capacity = 4;
+    while (2 * plan->capacity * widest_of(plan->rooms) <= budget &&
+           plan->capacity * (sum_of(plan->rooms) + 1) <= budget)
+        plan->capacity *= 2;
+    plan->threads = smaller(device->info.max_block_threads, LW_SERIAL_THREADS);
+    plan->pack = plan->group = plan->capacity;
+    plan->radix_bits = LW_SERIAL_RADIX_BITS;
+    plan->steps = 1;
+    plan->shared_bytes = plan->resident_blocks = 0;
+}
+
+/* Tiles of whole rows need no look-back, which is worth some empty room. Multiples of 16 rows keep them aligned. */
+static uint32_t choose_tile_rows(const lw_sweep_plan *plan) {
+    const uint64_t length = plan->job->request->row_length;
+    if (!length || plan->is_serial) return 0;
+    const uint32_t fitting = (uint32_t)(plan->capacity / length), rows = fitting < 64 ? fitting : fitting / 16 * 16;
+    return rows * length >= plan->capacity * 5 / 8 ? rows : 0;
+}
+
+void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan) {
+    const lw_device *device = job->call.ctx->device;
+    plan->job = job;
+    plan->is_claiming = false;
+    plan->state_size = state_size(job);
+    find_rooms(plan);
+    plan->is_serial = device->backend->run_loop || !device->info.has_independent_warps || !plan_blocks(plan, device);
+    if (plan->is_serial) plan_threads(plan, device);
+    plan->waits = device->keeps_blocks_running && (device->backend->run_loop || !plan->is_serial);
+    plan->stops_early = job->request->stops_early && plan->waits;
+    plan->workers = plan->is_serial ? 0 : device->multiprocessors * (plan->stops_early ? LW_SEARCHING_BLOCKS : 1);
+
+    /* Segments count as items, so that no mix of lengths crowds a tile: see kernel/tile.h. */
+    plan->snap = LW_HAS_BOUNDS(job->marks) ? smaller(plan->capacity / plan->steps / 4, LW_SNAP_ITEMS) : 0;
+    plan->tile_rows = choose_tile_rows(plan);
+    plan->tiles = plan->tile_rows
+                      ? lw_decompose_blocked(job->segment_count, plan->tile_rows).parts
+                      : lw_decompose_blocked(job->count + job->segment_count, plan->capacity - plan->snap).parts;
+    if (!plan->tiles) plan->tiles = 1;
+}

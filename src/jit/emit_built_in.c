@@ -1,0 +1,92 @@
+/* The built-in operators, for any type. */
+#include "jit/emit.h"
+
+/* Item k of a field of `a` or `b`, within a loop that begin_field opens. */
+static lw_name field_of(const char *operand, const lw_field *field) {
+    lw_name text;
+    if (field->bounds)
+        snprintf(text.text, sizeof text.text, "((lw_field *)%s.%s)[k]", operand, field->name);
+    else
+        snprintf(text.text, sizeof text.text, "%s.%s", operand, field->name);
+    return text;
+}
+
+static void begin_field(lw_program *program, const lw_field *field) {
+    lw_emit(program, "LW_UNROLL for (int k = 0; k < %u; k++) { typedef %s lw_field; ", field->length,
+            lw_emit_type(program, field->type).text);
+}
+
+/* lw_bool NAME(type a, type b): whether b is strictly the better minimum or maximum. A NaN is the best of all. */
+static lw_name emit_contest(lw_program *program, lw_type type, bool is_minimum) {
+    const lw_type_info *info = lw_info(type);
+    const lw_name type_name = lw_emit_type(program, type);
+    lw_name fields[LW_MAX_FIELDS];
+    for (unsigned k = 0; k < info->field_count; k++)
+        fields[k] = emit_contest(program, info->fields[k].type, is_minimum);
+
+    const lw_name name = lw_new_name(program, "beats");
+    lw_emit(program, "LW_DEVICE lw_bool %s(%s a, %s b) {\n", name.text, type_name.text, type_name.text);
+    for (unsigned k = 0; k < info->field_count; k++) {
+        const lw_name a = field_of("a", &info->fields[k]), b = field_of("b", &info->fields[k]);
+        begin_field(program, &info->fields[k]);
+        lw_emit(program, "if (%s(%s, %s)) return true; if (%s(%s, %s)) return false; }\n", fields[k].text, a.text,
+                b.text, fields[k].text, b.text, a.text);
+    }
+    if (lw_is_record(type))
+        lw_emit(program, "return false;\n}\n");
+    else
+        lw_emit(program, "return LW_BEATS(%s(a), %s, %s(b));\n}\n", lw_widener(type),
+                is_minimum ? "<=" : ">=", lw_widener(type));
+    return name;
+}
+
+static lw_name begin_operator(lw_program *program, lw_type type) {
+    const lw_name item = lw_emit_type(program, type), name = lw_new_name(program, "operator");
+    lw_emit(program, "LW_DEVICE %s %s(lw_env *env, %s a, %s b) {\n", item.text, name.text, item.text, item.text);
+    return name;
+}
+
+static lw_name emit_choice(lw_program *program, lw_type type, bool is_minimum, bool is_by_first_field) {
+    const lw_field *first = lw_info(type)->fields;
+    const lw_name beats = emit_contest(program, is_by_first_field ? first->type : type, is_minimum);
+    const lw_name name = begin_operator(program, type);
+    if (is_by_first_field)
+        lw_emit(program, "if (%s(a.%s, b.%s)) a = b;\nreturn a;\n}\n", beats.text, first->name, first->name);
+    else
+        lw_emit(program, "return %s(a, b) ? b : a;\n}\n", beats.text);
+    return name;
+}
+
+static lw_name emit_arithmetic(lw_program *program, const char *code, lw_type type) {
+    const lw_type_info *info = lw_info(type);
+    /* Unsigned integers wrap. */
+    const lw_type working = !lw_is_integer(type) ? lw_working_type(type) : info->size > 4 ? LW_U64 : LW_U32;
+    lw_name parts[LW_MAX_FIELDS];
+    for (unsigned k = 0; k < info->field_count; k++) parts[k] = emit_arithmetic(program, code, info->fields[k].type);
+    if (!lw_is_record(type)) parts[0] = lw_emit_converter(program, working, type);
+
+    const lw_name name = begin_operator(program, type);
+    for (unsigned k = 0; k < info->field_count; k++) {
+        const lw_name a = field_of("a", &info->fields[k]), b = field_of("b", &info->fields[k]);
+        begin_field(program, &info->fields[k]);
+        lw_emit(program, "%s = %s(env, %s, %s); }\n", a.text, parts[k].text, a.text, b.text);
+    }
+    if (lw_is_record(type)) {
+        lw_emit(program, "return a;\n}\n");
+    } else {
+        const char *number = lw_info(working)->c_name, *widener = lw_widener(type);
+        lw_emit(program, "const %s left = (%s)%s(a), right = (%s)%s(b);\n", number, number, widener, number, widener);
+        lw_emit(program, "{ const %s a = left, b = right; return %s(%s); }\n}\n", number, parts[0].text, code);
+    }
+    return name;
+}
+
+lw_name lw_emit_built_in(lw_program *program, lw_built_in built_in, lw_type operand) {
+    switch (built_in) {
+    case LW_BUILT_IN_MIN: return emit_choice(program, operand, true, false);
+    case LW_BUILT_IN_MAX: return emit_choice(program, operand, false, false);
+    case LW_BUILT_IN_ARGMIN: return emit_choice(program, operand, true, true);
+    case LW_BUILT_IN_ARGMAX: return emit_choice(program, operand, false, true);
+    default: return emit_arithmetic(program, lw_built_in_function(built_in).term.shape->code, operand);
+    }
+}
