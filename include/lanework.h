@@ -180,7 +180,7 @@ LW_API lw_function lw_bit_xor(void);
 LW_API lw_function lw_difference(void);
 
 /* Reductions. An output has one item, or one for each segment. A `count` or `index` has integers that can hold the
- * input's count. */
+ * input's count. Here and in selections, a predicate that is all zeros tests for an item that is not zero. */
 
 typedef struct lw_reduce_options {
     lw_value init;       /* the leftmost operand of each segment */
@@ -229,7 +229,7 @@ LW_API lw_status lw_adjacent_difference(lw_context *ctx, lw_array input, lw_arra
  * of items selected, or of runs. */
 
 typedef struct lw_select_options {
-    lw_array stencil; /* what the predicate looks at. With no predicate, what is not zero is selected. */
+    lw_array stencil; /* what the predicate looks at, if not the input */
     lw_array rest;    /* gets the other items */
 } lw_select_options;
 

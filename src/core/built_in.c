@@ -1,6 +1,7 @@
 #include "core/built_in.h"
 
 #include "core/value.h"
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -23,36 +24,49 @@ lw_function lw_bit_or(void) { return lw_built_in_function(LW_BUILT_IN_OR); }
 lw_function lw_bit_xor(void) { return lw_built_in_function(LW_BUILT_IN_XOR); }
 lw_function lw_difference(void) { return lw_built_in_function(LW_BUILT_IN_DIFFERENCE); }
 
-static uint64_t integer_identity(lw_built_in built_in, lw_type type) {
-    const uint64_t greatest = lw_greatest_of(type), least = lw_info(type)->kind == LW_KIND_SIGNED ? ~greatest : 0;
-    switch (built_in) {
-    case LW_BUILT_IN_PRODUCT: return 1;
-    case LW_BUILT_IN_MIN: return greatest;
-    case LW_BUILT_IN_MAX: return least;
-    case LW_BUILT_IN_AND: return greatest | least;
-    default: return 0;
-    }
+static int64_t least_of(lw_type integer) {
+    return lw_info(integer)->kind == LW_KIND_SIGNED ? -(int64_t)lw_greatest_of(integer) - 1 : 0;
 }
 
-static bool write_identity(lw_built_in built_in, lw_type type, char *item) {
+/* The least or greatest number of a type that survives being stored as another. */
+static lw_value extreme(bool is_greatest, lw_type type, lw_type stored) {
+    const lw_type integer = lw_is_integer(stored) ? stored : type;
+    if (!lw_is_integer(integer)) return LW_VALUE(is_greatest ? INFINITY : -INFINITY);
+    uint64_t greatest = lw_greatest_of(integer);
+    int64_t least = least_of(integer);
+    if (!lw_is_integer(type)) greatest &= ~(greatest >> (type == LW_F64 ? DBL_MANT_DIG : FLT_MANT_DIG));
+    if (lw_is_integer(type) && lw_greatest_of(type) < greatest) greatest = lw_greatest_of(type);
+    if (lw_is_integer(type) && least_of(type) > least) least = least_of(type);
+    return is_greatest ? LW_VALUE(greatest) : LW_VALUE(least);
+}
+
+static lw_value scalar_identity(lw_built_in built_in, lw_type type, lw_type stored) {
+    if (built_in == LW_BUILT_IN_AND) return least_of(type) ? LW_VALUE(-1) : LW_VALUE(lw_greatest_of(type));
+    if (built_in == LW_BUILT_IN_PRODUCT) return LW_VALUE(1);
+    return extreme(built_in == LW_BUILT_IN_MIN, type, lw_is_half(type) ? type : stored);
+}
+
+static bool write_identity(lw_built_in built_in, lw_type type, lw_type stored, char *item) {
     const lw_type_info *info = lw_info(type);
-    for (const lw_field *field = info->fields; field && field < info->fields + info->field_count; field++)
+    for (uint32_t f = 0; f < info->field_count; f++) {
+        const lw_field *field = &info->fields[f];
+        const lw_type stored_field = lw_is_record(stored) ? lw_info(stored)->fields[f].type : field->type;
         for (uint32_t k = 0; k < field->length; k++)
-            if (!write_identity(built_in, field->type, item + field->offset + k * lw_size_of(field->type)))
+            if (!write_identity(built_in, field->type, stored_field,
+                                item + field->offset + k * lw_size_of(field->type)))
                 return false;
-    if (lw_is_integer(type)) memcpy(item, &(uint64_t){integer_identity(built_in, type)}, info->size);
-    if (info->kind != LW_KIND_FLOAT || built_in == LW_BUILT_IN_SUM) return true;
-    if (built_in >= LW_BUILT_IN_AND) return false;
-    const lw_value number = LW_VALUE(built_in == LW_BUILT_IN_PRODUCT ? 1
-                                     : built_in == LW_BUILT_IN_MIN   ? INFINITY
-                                                                     : -INFINITY);
+    }
+    if (info->kind == LW_KIND_FLOAT && built_in >= LW_BUILT_IN_AND) return false;
+    if (info->field_count || built_in == LW_BUILT_IN_SUM || built_in > LW_BUILT_IN_AND) return true;
+    const lw_value number = scalar_identity(built_in, type, stored);
     const lw_term converted = lw_convert_value(&number.term, type);
     memcpy(item, converted.words, info->size);
     return true;
 }
 
-lw_term lw_identity_of(lw_built_in built_in, lw_type type) {
+lw_term lw_identity_of(lw_built_in built_in, lw_type type, lw_type stored) {
     char item[sizeof(uint64_t) * LW_TERM_WORDS] = {0};
-    if (!write_identity(built_in, type, item)) return lw_bad_term("operators on bits need integers, not floats");
-    return lw_leaf_term(LW_SHAPE_VALUE, type, 0, item, lw_size_of(type));
+    if (write_identity(built_in, type, stored, item))
+        return lw_leaf_term(LW_SHAPE_VALUE, type, 0, item, lw_size_of(type));
+    return lw_bad_term("operators on bits need integers, but the accumulator is %s", lw_info(type)->name);
 }

@@ -25,7 +25,8 @@ lw_function lw_built_in_function(lw_built_in built_in);
 
 static inline bool lw_has_identity(lw_built_in built_in) { return built_in && built_in < LW_BUILT_IN_ARGMIN; }
 
-/* A value, or a bad term if the operator does not apply to the type. */
-lw_term lw_identity_of(lw_built_in built_in, lw_type type);
+/* A value, or a bad term if the operator does not apply to the type. It only ever stands for no items, so the extremes
+ * are those that the type it is `stored` as can hold. */
+lw_term lw_identity_of(lw_built_in built_in, lw_type type, lw_type stored);
 
 #endif

@@ -105,8 +105,9 @@ lw_status lw_drain(lw_context *ctx) {
     static const char *const texts[LW_FAULT_KINDS][2] = {
         [LW_BAD_INDEX] = {"index", "was out of range"},
         [LW_BAD_OFFSETS] = {"the offsets of segment", "decreased or lay outside the input"},
-        [LW_EMPTY_SEGMENT] = {"segment", "was empty, with no identity or init to stand for it,"},
-        [LW_OUTPUT_FULL] = {"there were", "results, more than their output holds,"}};
+        [LW_EMPTY_SEGMENT] = {"segment", "was empty, and so had no result,"},
+        [LW_OUTPUT_FULL] = {"there were", "results, more than an output holds,"},
+        [LW_REST_FULL] = {"there were", "other items, more than rest holds,"}};
     const char *const *text = texts[fault->kind];
     return lw_fail(LW_ERROR_FAULT, "%s %" PRId64 " %s in %s", text[0], fault->numbers[fault->kind], text[1], call);
 }

@@ -12,6 +12,7 @@ struct lw_context {
     size_t scratch_size;
     lw_buffer board; /* where tiles leave their totals: see algorithms/sweep/kernel/board.h */
     size_t board_size;
+    lw_buffer boards[64]; /* by the logarithm of their size; a recorded launch may still use an outgrown one */
 };
 
 static inline lw_status lw_check_context(const lw_context *ctx) { return ctx ? LW_OK : lw_refuse("ctx is NULL"); }

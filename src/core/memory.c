@@ -76,31 +76,29 @@ lw_status lw_find_allocation(const lw_context *ctx, uint64_t handle, lw_buffer *
     return status;
 }
 
-static lw_status release_own(lw_device *device, lw_buffer *buffer, size_t *size) {
-    lw_buffer held = *buffer;
-    *buffer = NULL;
-    *size = 0;
-    return held ? device->backend->release(device, held) : LW_OK;
-}
-
 static lw_status release_scratch(lw_context *ctx) {
-    return release_own(ctx->device, &ctx->scratch, &ctx->scratch_size);
+    lw_buffer scratch = ctx->scratch;
+    ctx->scratch = NULL;
+    ctx->scratch_size = 0;
+    return scratch ? ctx->device->backend->release(ctx->device, scratch) : LW_OK;
 }
-
-lw_status lw_release_board(lw_context *ctx) { return release_own(ctx->device, &ctx->board, &ctx->board_size); }
 
 lw_status lw_reserve_board(lw_context *ctx, size_t size) {
     if (size <= ctx->board_size) return LW_OK;
     lw_device *device = ctx->device;
-    LW_TRY(lw_release_board(ctx));
-    LW_TRY(device->backend->allocate(device, size, &ctx->board));
+    const int power = 64 - __builtin_clzl(size - 1);
+    size = (size_t)1 << power;
+    lw_buffer board = ctx->boards[power];
+    if (!board) LW_TRY(device->backend->allocate(device, size, &board));
+    ctx->boards[power] = board;
     void *zeros = calloc(size, 1);
     if (!zeros) return lw_out_of_memory();
-    const lw_status copied = device->backend->copy(device, (lw_copy_job){{ctx->board, 0}, zeros, size, true});
+    const lw_status copied = device->backend->copy(device, (lw_copy_job){{board, 0}, zeros, size, true});
     const lw_status waited = device->backend->wait(device);
     free(zeros);
     LW_TRY(copied);
     LW_TRY(waited);
+    ctx->board = board;
     ctx->board_size = size;
     return LW_OK;
 }
@@ -170,8 +168,11 @@ lw_status lw_free(lw_context *ctx, lw_array array) {
 }
 
 lw_status lw_release_all(lw_context *ctx) {
-    const lw_status scratch = release_scratch(ctx), board = lw_release_board(ctx);
-    lw_status status = scratch != LW_OK ? scratch : board;
+    lw_status status = release_scratch(ctx);
+    for (size_t k = 0; k < sizeof ctx->boards / sizeof *ctx->boards; k++) {
+        const lw_status released = ctx->boards[k] ? ctx->device->backend->release(ctx->device, ctx->boards[k]) : LW_OK;
+        if (released != LW_OK) status = released;
+    }
     lw_lock();
     for (uint32_t number = 0; number < slot_count; number++) {
         if (slots[number].owner != ctx) continue;

@@ -115,6 +115,7 @@ static lw_name emit_function(lw_program *program, const char *label, lw_node fun
 }
 
 lw_name lw_emit_function(lw_program *program, const char *label, lw_node function, lw_type item, lw_type result) {
+    if (function.shape->built_in) program->status = lw_refuse("%s: a built-in operator takes a and b, not x", label);
     return emit_function(program, label, function, false, item, result);
 }
 

@@ -1,22 +1,15 @@
 /* The calls whose results are counted on the device: select, partition, unique, and those on runs of equal keys. */
 #include "algorithms/sweep/sweep.h"
-#include "core/error.h"
 #include "core/type.h"
 
 static lw_status run_selection(lw_context *ctx, lw_sweep request, const lw_array *stencil,
                                const lw_function *predicate) {
-    lw_function is_not_zero;
-    if (!predicate) {
-        if (lw_is_record(lw_type_of(stencil ? *stencil : *request.input)))
-            return lw_refuse("%s: structs and zips need a predicate", request.call);
-        is_not_zero = LW_FN("x != 0");
-    }
     request.keys_name = "stencil";
     request.output_name = "output";
     request.side_name = "rest";
     request.kind = LW_SELECTION;
     request.keys = stencil;
-    request.predicate = predicate ? predicate : &is_not_zero;
+    request.predicate = predicate;
     return lw_run_sweep(ctx, &request);
 }
 
@@ -27,14 +20,14 @@ lw_status lw_select(lw_context *ctx, lw_array input, lw_array output, lw_array c
                               .output = &output,
                               .side = options ? LW_GIVEN(options->rest) : NULL,
                               .count = &count};
-    return run_selection(ctx, request, options ? LW_GIVEN(options->stencil) : NULL, LW_GIVEN(predicate));
+    return run_selection(ctx, request, options ? LW_GIVEN(options->stencil) : NULL, &predicate);
 }
 
 lw_status lw_partition(lw_context *ctx, lw_array input, lw_array output, lw_array count, lw_function predicate,
                        const lw_partition_options *options) {
     const lw_sweep request = {
         .call = __func__, .is_partition = true, .input = &input, .output = &output, .count = &count};
-    return run_selection(ctx, request, options ? LW_GIVEN(options->stencil) : NULL, LW_GIVEN(predicate));
+    return run_selection(ctx, request, options ? LW_GIVEN(options->stencil) : NULL, &predicate);
 }
 
 lw_status lw_unique(lw_context *ctx, lw_array input, lw_array output, lw_array count,

@@ -6,7 +6,7 @@ static bool loses(lw_type input, lw_type output) {
            (lw_is_integer(output) && !lw_is_integer(input));
 }
 
-/* Column by column. The operator may use the input's names or the output's. */
+/* Column by column: the output's struct if that will do, or else a zip with the names of both. */
 static lw_type for_records(lw_type input, lw_type output) {
     const lw_type_info *from = lw_info(input), *to = lw_info(output);
     lw_field inputs[LW_MAX_FIELDS], outputs[LW_MAX_FIELDS];
@@ -27,4 +27,19 @@ lw_type lw_accumulator_for(lw_type input, lw_type output) {
     if (input == output || !lw_converts(input, output)) return lw_working_type(input);
     if (lw_is_record(output)) return for_records(input, output);
     return lw_working_type(loses(input, output) ? input : output);
+}
+
+lw_type lw_without_halves(lw_type type) {
+    const lw_type_info *info = lw_info(type);
+    lw_field fields[LW_MAX_FIELDS];
+    bool has_halves = false, has_arrays = false;
+    for (unsigned k = 0; k < info->field_count; k++) {
+        fields[k] = info->fields[k];
+        fields[k].type = lw_without_halves(fields[k].type);
+        has_halves |= fields[k].type != info->fields[k].type;
+        has_arrays |= fields[k].bounds != NULL;
+    }
+    if (!has_halves) return lw_is_half(type) ? LW_F32 : type;
+    if (has_arrays) return lw_bad_type("a struct with arrays cannot add or multiply its 16-bit floats in 32 bits");
+    return lw_record_type(NULL, fields, info->field_count);
 }

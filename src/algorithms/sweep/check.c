@@ -75,12 +75,21 @@ static lw_status add_outputs(lw_sweep_job *job) {
     return check_counter(name, job->output, request->row_length ? request->row_length : job->count);
 }
 
+static lw_status add_predicate(lw_sweep_job *job) {
+    const lw_function *given = job->request->predicate;
+    if (!given || given->term.shape) return add(job, "predicate", given, LW_READ, &job->predicate);
+    if (lw_is_record((job->keys.shape ? job->keys : job->input).shape->type))
+        return lw_refuse("structs and zips need a predicate");
+    const lw_function is_not_zero = LW_FN("x != 0");
+    return add(job, "predicate", &is_not_zero, LW_READ, &job->predicate);
+}
+
 static lw_status add_empty(lw_sweep_job *job) {
     const lw_sweep *request = job->request;
     const lw_built_in built_in = job->function.shape->built_in;
     lw_term empty = {0};
     if (lw_has_identity(built_in)) {
-        empty = lw_identity_of(built_in, job->accumulator);
+        empty = lw_identity_of(built_in, job->accumulator, job->output.shape->type);
         if (lw_is_bad(&empty)) return lw_refuse("function: %s", lw_flaw(&empty));
     }
     if (request->init) empty = lw_convert_value(&request->init->term, job->accumulator);
@@ -94,13 +103,18 @@ static lw_status add_empty(lw_sweep_job *job) {
 static lw_status add_operator(lw_sweep_job *job) {
     const lw_sweep *request = job->request;
     const lw_type input = job->input.shape->type, output = job->output.shape->type;
-    if (job->function.shape->built_in == LW_BUILT_IN_DIFFERENCE && request->kind != LW_NEIGHBOURS)
+    const lw_built_in built_in = job->function.shape->built_in;
+    if (built_in == LW_BUILT_IN_DIFFERENCE && request->kind != LW_NEIGHBOURS)
         return lw_refuse("function: LW_DIFFERENCE is not associative");
     job->accumulator = request->accumulator ? lw_working_type(request->accumulator) : lw_accumulator_for(input, output);
+    if (built_in == LW_BUILT_IN_SUM || built_in == LW_BUILT_IN_PRODUCT)
+        job->accumulator = lw_without_halves(job->accumulator);
     const lw_type_info *info = lw_info(job->accumulator == LW_DISCARDED ? 0 : job->accumulator);
     if (info->kind == LW_KIND_BAD) return lw_refuse("accumulator: %s", info->name);
     if (info->size > LW_MAX_ACCUMULATOR_SIZE)
-        return lw_refuse("the accumulator has %u bytes, past the limit of %d", info->size, LW_MAX_ACCUMULATOR_SIZE);
+        return lw_refuse("%s has %u bytes, past the limit of %d",
+                         request->measure == LW_AS_ITEM_AND_PLACE ? "an item with its index" : "the accumulator",
+                         info->size, LW_MAX_ACCUMULATOR_SIZE);
     if (request->measure == LW_AS_ITEM) LW_TRY(check_conversion("input", input, job->accumulator));
     if (request->measure != LW_AS_ITEM_AND_PLACE)
         LW_TRY(check_conversion(request->output_name, job->accumulator, output));
@@ -130,7 +144,7 @@ lw_status lw_check_sweep(lw_context *ctx, const lw_sweep *request, lw_sweep_job 
     LW_TRY(add_segments(job));
     LW_TRY(add_outputs(job));
     LW_TRY(add(job, "function", request->function, LW_READ, &job->function));
-    LW_TRY(add(job, "predicate", request->predicate, LW_READ, &job->predicate));
+    LW_TRY(add_predicate(job));
     LW_TRY(add(job, "equal", request->equal, LW_READ, &job->equal));
     if (job->equal.shape && job->equal.shape->built_in) return lw_refuse("equal: a built-in operator is no comparison");
     if (request->function) LW_TRY(add_operator(job));

@@ -56,16 +56,16 @@ static bool plan_snapshots(lw_sweep_job *job, const lw_sweep_plan *plan) {
     return is_in_place;
 }
 
+/* A board has fewer words than there are tags. */
 static lw_status reserve_board(lw_sweep_job *job, const lw_sweep_plan *plan) {
-    const uint64_t most_words = (uint64_t)1 << 31, node_words = (plan->state_size + 3) / 4;
-    if (plan->tiles > most_words / 2 / node_words)
-        return lw_refuse("%" PRIu64 " items and segments are past the limit of %" PRIu64 " for these types",
-                         job->count + job->segment_count, most_words / 2 / node_words * (plan->capacity - plan->snap));
-    const uint64_t words = LW_BOARD_NODES + !plan->stops_early * node_words *
-                                                lw_nodes_below((uint32_t)plan->tiles, LW_MAX_LEVELS, plan->radix_bits);
-    size_t size = LW_LEAST_BOARD_BYTES;
-    while (size < words * sizeof(uint64_t)) size *= 2;
-    return lw_reserve_board(job->call.ctx, size);
+    const uint64_t node_words = (plan->state_size + 3) / 4, most_tiles = ((uint64_t)1 << 30) / node_words;
+    if (plan->tiles > most_tiles)
+        return lw_refuse("input: %" PRIu64 " items are past the limit of about %" PRIu64 " for this call", job->count,
+                         most_tiles * (plan->capacity - plan->reach));
+    const uint64_t nodes =
+        plan->stops_early ? 0 : lw_nodes_below((uint32_t)plan->tiles, LW_MAX_LEVELS, plan->radix_bits);
+    const size_t size = (LW_BOARD_NODES + nodes * node_words) * sizeof(uint64_t);
+    return lw_reserve_board(job->call.ctx, size > LW_LEAST_BOARD_BYTES ? size : LW_LEAST_BOARD_BYTES);
 }
 
 static void set_words(lw_sweep_job *job, const lw_sweep_plan *plan, bool is_in_place) {
@@ -81,6 +81,7 @@ static void set_words(lw_sweep_job *job, const lw_sweep_plan *plan, bool is_in_p
         words[LW_STEPS_WORD] = plan->steps;
     words[LW_WORKERS_WORD] = plan->workers;
     words[LW_SEGMENTS_WORD] = job->segment_count;
+    words[LW_REACH_WORD] = plan->reach;
     words[LW_ROW_LENGTH_WORD] = request->row_length;
     words[LW_TILE_ROWS_WORD] = plan->tile_rows;
     words[LW_OUTPUT_COUNT_WORD] = request->output->term.count;

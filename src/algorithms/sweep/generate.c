@@ -54,7 +54,7 @@ static void define_constants(lw_program *program, const lw_sweep_plan *plan) {
     for (size_t k = 0; k < sizeof constants / sizeof *constants; k++)
         lw_emit(program, "#define LW_%s %u\n", constants[k].name, constants[k].value);
 
-    define_type(program, "lw_input_item", type_of(job->input));
+    define_type(program, "lw_input_item", type_of(plan->source));
     define_type(program, "lw_key_item", type_of(job->keys.shape ? job->keys : job->input));
     define_type(program, "lw_accumulator", job->accumulator);
     define_type(program, "lw_result_item", plan->result);
@@ -135,6 +135,12 @@ static void define_functions(lw_program *program, const lw_sweep_plan *plan) {
     define_word(program, "offsets", job->offsets, lw_is_plain(job->offsets, type_of(job->offsets)));
     if (job->empty.shape) lw_emit_alias(program, "LW_EMPTY", lw_emit_unpacker(program, job->empty, false));
     if (!job->function.shape) return;
+    if (plan->source.shape == job->input.shape)
+        lw_emit(program, "#define LW_MAPPED(item, i) (item)\n");
+    else
+        lw_emit(program, "#define LW_MAPPED(item, i) %s(env, item, (lw_i64)lw_word(env, %u) + (i))\n",
+                lw_emit_function(program, "input", lw_child_of(job->input, 1), type_of(plan->source), input).text,
+                job->input.word);
 
     const lw_type accumulator = job->accumulator;
     const uint8_t measure = job->request->measure;
@@ -161,7 +167,7 @@ void lw_generate_sweep(lw_program *program, const void *data) {
     if (job->counter.shape) define_sink(program, plan, "count", job->counter, LW_U64);
     if (program->device->backend->run_loop) lw_emit_file(program, "jit/kernel/cpu_memory.h");
     if (!plan->is_serial) lw_emit_file(program, "algorithms/sweep/kernel/copy.h");
-    define_source(program, plan, "input", "input", job->input);
+    define_source(program, plan, "input", "input", plan->source);
     define_source(program, plan, "keys", request->keys_name, job->keys);
     lw_emit_file(program, plan->is_serial ? "algorithms/sweep/kernel/serial.h" : "algorithms/sweep/kernel/block.h");
 }

@@ -30,11 +30,12 @@ typedef struct {
     bool is_serial; /* a thread takes a whole tile, and not a block */
     bool waits;     /* for other tiles, so that one launch does */
     bool stops_early;
+    lw_node source; /* what a tile keeps of the input: all of it, or the source of its map */
     lw_type result; /* of the items in the room for results */
     lw_room_sizes rooms;
-    uint32_t threads, pack, group, resident_blocks, radix_bits, snap, state_size;
+    uint32_t threads, pack, group, most_steps, resident_blocks, radix_bits, snap, state_size;
     /* And these from the count too. A GPU thread's run is `steps` groups of items. */
-    uint32_t steps, capacity, shared_bytes, workers, tile_rows;
+    uint32_t steps, capacity, shared_bytes, workers, tile_rows, reach;
     uint64_t tiles;
 } lw_sweep_plan;
 
@@ -44,6 +45,8 @@ static inline bool lw_is_plain(lw_node array, lw_type type) {
 
 /* The type that an operator works in, by default. */
 lw_type lw_accumulator_for(lw_type input, lw_type output);
+/* Structs that hold 16-bit floats become zips of 32-bit ones, for arithmetic. */
+lw_type lw_without_halves(lw_type type);
 lw_status lw_check_sweep(lw_context *ctx, const lw_sweep *request, lw_sweep_job *job);
 void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan);
 /* An lw_recipe's generator, for an lw_sweep_plan. */

@@ -22,6 +22,7 @@ static void find_rooms(lw_sweep_plan *plan) {
     const lw_sweep_job *job = plan->job;
     const uint8_t kind = job->request->kind;
     const lw_type output = job->output.shape->type;
+    plan->source = job->input;
     plan->result = kind == LW_SELECTION                                 ? job->input.shape->type
                    : LW_SCANS(kind) && lw_is_plain(job->output, output) ? output
                                                                         : job->accumulator;
@@ -56,31 +57,42 @@ static uint32_t choose_group(const lw_sweep_plan *plan, uint32_t thread_bytes) {
     uint32_t best = pack;
     for (uint32_t group = 3 * pack; plan->job->marks >= LW_BY_KEYS && group < 32; group += 2 * pack)
         if (group * widest_of(plan->rooms) <= LW_MAX_GROUP_BYTES &&
-            group * most_steps(plan, group, thread_bytes) >= most_items * 4 / 5)
+            5 * group * most_steps(plan, group, thread_bytes) >= 4 * most_items)
             best = group;
     return best;
 }
 
-/* Small calls spread over the device in short runs. */
-static uint32_t choose_steps(const lw_sweep_plan *plan, const lw_device *device, uint32_t most) {
-    const uint64_t work = plan->job->count + plan->job->segment_count,
-                   step_items = (uint64_t)plan->threads * plan->group;
+/* Small calls spread over the device in short runs, unless fewer tiles save a level of the look-back. */
+static uint32_t choose_steps(const lw_sweep_plan *plan, const lw_device *device) {
+    const lw_sweep_job *job = plan->job;
+    const uint64_t work = job->count + job->segment_count, family = device->info.warp_size;
     const uint64_t packs = lw_decompose_blocked(work, (uint64_t)plan->threads * plan->pack).parts;
-    const uint64_t family = device->info.warp_size;
     const uint64_t tiles = packs <= LW_LONE_TILE_PACKS              ? 1
                            : packs <= family * LW_FAMILY_TILE_PACKS ? family
                                                                     : device->multiprocessors;
-    const uint64_t steps =
-        lw_decompose_blocked(work + tiles * LW_SNAP_ITEMS * LW_HAS_BOUNDS(plan->job->marks), step_items * tiles).parts;
-    return steps >= most                                       ? most
-           : plan->job->request->kind == LW_SELECTION && steps ? (uint32_t)steps
-                                                               : (uint32_t)steps | 1;
+    const uint64_t tile_items =
+        lw_decompose_blocked(work, tiles).parts + (LW_HAS_BOUNDS(job->marks) ? LW_SNAP_ITEMS : 0);
+    const uint64_t steps = lw_decompose_blocked(tile_items, (uint64_t)plan->threads * plan->group).parts;
+    if (steps >= plan->most_steps) return plan->most_steps;
+    return job->request->kind == LW_SELECTION && steps ? (uint32_t)steps : (uint32_t)steps | 1;
+}
+
+static void set_steps(lw_sweep_plan *plan, uint32_t steps) {
+    plan->steps = steps;
+    plan->capacity = plan->threads * plan->group * steps;
+    plan->shared_bytes = plan->threads * group_bytes(plan, plan->group) * steps;
 }
 
 /* Results take the place of the input where they can, and so do keys that only mark the items. */
 static void share_rooms(lw_sweep_plan *plan) {
     const uint8_t kind = plan->job->request->kind;
     lw_room_sizes *rooms = &plan->rooms;
+    /* Plain memory is the quickest to bring in, and a reduction reads each item once. */
+    const lw_node input = plan->job->input;
+    if (kind == LW_TOTAL && input.shape->kind == LW_SHAPE_MAP && lw_is_memory(lw_child_of(input, 0).shape) &&
+        size_of(lw_child_of(input, 0)) <= LW_MAX_PACK_BYTES)
+        plan->source = lw_child_of(input, 0);
+    rooms->input = size_of(plan->source);
     if (kind == LW_RUN_TOTALS && plan->job->input.shape->kind == LW_SHAPE_CONSTANT) rooms->input = 0;
     if (rooms->results == rooms->input) rooms->results = 0;
     if (rooms->keys == rooms->input && kind != LW_RUN_TOTALS) rooms->keys = 0;
@@ -100,8 +112,8 @@ static bool plan_blocks(lw_sweep_plan *plan, const lw_device *device) {
     share_rooms(plan);
     plan->pack = choose_pack(widest_of(plan->rooms));
     const uint32_t warp = device->info.warp_size, pack_bytes = group_bytes(plan, plan->pack);
-    /* Narrow and odd items take more registers, and large accumulators as many as they can get. */
-    const bool is_lean = plan->pack <= 4 && plan->pack * widest_of(plan->rooms) <= 16;
+    /* Narrow or odd items and busy views take more registers, and large accumulators as many as they can get. */
+    const bool is_lean = plan->pack <= 4 && plan->pack * widest_of(plan->rooms) <= 16 && !plan->source.shape->work;
     const uint32_t blocks = is_lean ? LW_LEAN_RESIDENT_TILES : LW_RESIDENT_TILES;
     plan->resident_blocks = plan->state_size <= LW_MAX_LEAN_STATE ? blocks : 0;
 
@@ -115,10 +127,9 @@ static bool plan_blocks(lw_sweep_plan *plan, const lw_device *device) {
     if (plan->threads < larger(warp, 16) || plan->threads * pack_bytes > budget) return false;
 
     plan->group = choose_group(plan, budget / plan->threads);
-    plan->steps = choose_steps(plan, device, most_steps(plan, plan->group, budget / plan->threads));
+    plan->most_steps = most_steps(plan, plan->group, budget / plan->threads);
     plan->radix_bits = (uint32_t)__builtin_ctz(warp);
-    plan->capacity = plan->threads * plan->group * plan->steps;
-    plan->shared_bytes = plan->threads * group_bytes(plan, plan->group) * plan->steps;
+    set_steps(plan, choose_steps(plan, device));
     return true;
 }
 
@@ -132,7 +143,7 @@ static void plan_threads(lw_sweep_plan *plan, const lw_device *device) {
     plan->threads = smaller(device->info.max_block_threads, LW_SERIAL_THREADS);
     plan->pack = plan->group = plan->capacity;
     plan->radix_bits = LW_SERIAL_RADIX_BITS;
-    plan->steps = 1;
+    plan->steps = plan->most_steps = 1;
     plan->shared_bytes = plan->resident_blocks = 0;
 }
 
@@ -142,6 +153,21 @@ static uint32_t choose_tile_rows(const lw_sweep_plan *plan) {
     if (!length || plan->is_serial) return 0;
     const uint32_t fitting = (uint32_t)(plan->capacity / length), rows = fitting < 64 ? fitting : fitting / 16 * 16;
     return rows * length >= plan->capacity * 5 / 8 ? rows : 0;
+}
+
+/* Segments count as items, so that no mix of lengths crowds a tile: see kernel/tile.h. */
+static void cut_tiles(lw_sweep_plan *plan) {
+    const lw_sweep_job *job = plan->job;
+    plan->snap = LW_HAS_BOUNDS(job->marks) ? smaller(plan->capacity / plan->steps / 4, LW_SNAP_ITEMS) : 0;
+    plan->tile_rows = choose_tile_rows(plan);
+    const uint32_t stride = plan->capacity - plan->snap;
+    plan->tiles = plan->tile_rows ? lw_decompose_blocked(job->segment_count, plan->tile_rows).parts
+                                  : lw_decompose_blocked(job->count + job->segment_count, stride).parts;
+    if (!plan->tiles) plan->tiles = 1;
+    /* A small call has room to spare for whole segments, and then need not look back. */
+    if (plan->snap && !plan->tile_rows && plan->tiles > 1 && plan->steps < plan->most_steps)
+        set_steps(plan, plan->steps + 2);
+    plan->reach = plan->capacity - stride;
 }
 
 void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan) {
@@ -155,12 +181,5 @@ void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan) {
     plan->waits = device->keeps_blocks_running && (device->backend->run_loop || !plan->is_serial);
     plan->stops_early = job->request->stops_early && plan->waits;
     plan->workers = plan->is_serial ? 0 : device->multiprocessors * (plan->stops_early ? LW_SEARCHING_BLOCKS : 1);
-
-    /* Segments count as items, so that no mix of lengths crowds a tile: see kernel/tile.h. */
-    plan->snap = LW_HAS_BOUNDS(job->marks) ? smaller(plan->capacity / plan->steps / 4, LW_SNAP_ITEMS) : 0;
-    plan->tile_rows = choose_tile_rows(plan);
-    plan->tiles = plan->tile_rows
-                      ? lw_decompose_blocked(job->segment_count, plan->tile_rows).parts
-                      : lw_decompose_blocked(job->count + job->segment_count, plan->capacity - plan->snap).parts;
-    if (!plan->tiles) plan->tiles = 1;
+    cut_tiles(plan);
 }

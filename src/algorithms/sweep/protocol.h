@@ -43,6 +43,7 @@ enum {
     LW_STREAMING_WORD = LW_STEPS_WORD, /* whether a CPU writes past the cache */
     LW_WORKERS_WORD,                   /* how many blocks can take the tile of their own number, with no ticket */
     LW_SEGMENTS_WORD,
+    LW_REACH_WORD, /* how far a tile's start may move back, to a segment's */
     LW_ROW_LENGTH_WORD,
     LW_TILE_ROWS_WORD, /* if tiles are whole rows, and so independent */
     LW_OUTPUT_COUNT_WORD,

@@ -2,7 +2,8 @@
 #include "algorithms/sweep/kernel/results.h"
 #include "algorithms/sweep/kernel/search.h"
 
-/* If all blocks run at once, a ticket is needed only for its tag, and the loads need not wait for it. */
+/* If all blocks run at once, a ticket is needed only for its tag, and the loads need not wait for it. On a GPU that is
+ * partitioned too finely for that, this relies on blocks starting in order. */
 LW_DEVICE lw_bool lw_keeps_place(const lw_env *env) {
     return !LW_WAITS || lw_tile_rows(env) || lw_tiles(env) <= lw_word(env, LW_WORKERS_WORD);
 }

@@ -31,8 +31,16 @@ LW_DEVICE lw_u64 lw_node_word(const lw_env *env, lw_u32 level, lw_u32 node) {
 }
 
 #if LW_WAITS
-#define LW_POST(at, word) ((void)lw_atomic_exchange(at, word))
-#define LW_PEEK(at) lw_atomic_load(at)
+/* An exchange shows sooner than a store. */
+LW_DEVICE void lw_post(LW_GLOBAL lw_u64 *at, lw_u64 word) { (void)lw_atomic_exchange(at, word); }
+LW_DEVICE lw_u64 lw_peek(LW_GLOBAL lw_u64 *at) { return lw_atomic_load(at); }
+
+/* The items of the last sweep have pushed the board out of the cache. */
+LW_DEVICE void lw_prefetch_node(const lw_env *env, lw_u32 level, lw_u32 node) {
+#if LW_PTX_ARCH
+    LW_PTX_ volatile("prefetch.global.L2 [%0];" ::"l"(lw_board(env) + lw_node_word(env, level, node)));
+#endif
+}
 
 /* Tags come round after 2^32 sweeps. Each sweep renews the nodes that it uses and one other word, in turn, so no word
  * gets that old. No tag is zero. */
@@ -49,13 +57,15 @@ LW_DEVICE lw_ticket lw_take_ticket(const lw_env *env, lw_u32 place) {
     const lw_u64 drawn = lw_atomic_add(counter, 1);
     ticket.tile = (lw_u32)drawn;
     ticket.tag = (lw_u32)(drawn >> 32) + 1;
+    lw_prefetch_node(env, 0, ticket.tile);
+    if (ticket.tile % LW_RADIX == 0) lw_prefetch_node(env, 1, ticket.tile / LW_RADIX);
     if (ticket.tile == 0) lw_renew_board(env, ticket.tag);
-    if (ticket.tile == lw_tiles(env) - 1) LW_POST(counter, lw_tagged(ticket.tag == ~0U ? 0 : ticket.tag, 0));
+    if (ticket.tile == lw_tiles(env) - 1) lw_post(counter, lw_tagged(ticket.tag == ~0U ? 0 : ticket.tag, 0));
     return ticket;
 }
 #else
-#define LW_POST(at, word) ((void)(*(at) = (word)))
-#define LW_PEEK(at) (*(at))
+LW_DEVICE void lw_post(LW_GLOBAL lw_u64 *at, lw_u64 word) { *at = word; }
+LW_DEVICE lw_u64 lw_peek(const LW_GLOBAL lw_u64 *at) { return *at; }
 
 LW_DEVICE lw_ticket lw_take_ticket(const lw_env *env, lw_u32 place) {
     const lw_ticket ticket = {place, 0};
@@ -67,7 +77,7 @@ LW_DEVICE void lw_publish(const lw_env *env, lw_u32 tag, lw_u32 level, lw_u32 no
     LW_GLOBAL lw_u64 *at = lw_board(env) + lw_node_word(env, level, node);
     lw_u32 words[LW_NODE_WORDS] = {0};
     lw_copy_bytes(words, &state, sizeof state);
-    LW_EACH_ITEM_(LW_NODE_WORDS) LW_POST(at + lw_k_, lw_tagged(tag, words[lw_k_]));
+    LW_EACH_ITEM_(LW_NODE_WORDS) lw_post(at + lw_k_, lw_tagged(tag, words[lw_k_]));
 }
 
 /* Returns whether the tile has more to do in this pass. `publishes` is true in one of its threads. */
@@ -82,21 +92,21 @@ int sched_yield(void);
 #endif
 
 /* The tile that is waited for may need this core, and other blocks the issue slots. */
-LW_DEVICE void lw_idle(lw_u32 tries) {
+LW_DEVICE void lw_idle(const lw_env *env, lw_u32 tries) {
 #if LW_IS_LOOP
     if (tries > 1 << 12) sched_yield();
 #elif LW_PTX_ARCH >= 700
-    if (tries > 2) LW_PTX_ volatile("nanosleep.u32 %0;" ::"n"(LW_IDLE_NANOSECONDS));
+    if (lw_tiles(env) > lw_word(env, LW_WORKERS_WORD)) LW_PTX_ volatile("nanosleep.u32 %0;" ::"n"(LW_IDLE_NANOSECONDS));
 #endif
 }
 
 LW_DEVICE lw_state lw_await(const lw_env *env, lw_u32 tag, lw_u32 level, lw_u32 node) {
     LW_GLOBAL lw_u64 *at = lw_board(env) + lw_node_word(env, level, node);
     lw_u32 words[LW_NODE_WORDS];
-    for (lw_u32 tries = 0;; lw_idle(++tries)) {
+    for (lw_u32 tries = 0;; lw_idle(env, ++tries)) {
         lw_bool is_whole = true;
         LW_EACH_ITEM_(LW_NODE_WORDS) {
-            const lw_u64 word = LW_PEEK(at + lw_k_);
+            const lw_u64 word = lw_peek(at + lw_k_);
             words[lw_k_] = (lw_u32)word;
             is_whole &= word >> 32 == tag;
         }

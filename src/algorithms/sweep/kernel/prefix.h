@@ -41,7 +41,7 @@ LW_DEVICE lw_parts lw_scan_parts(lw_env *env, LW_LOCAL lw_notes *notes, lw_tile 
     lw_parts parts;
     parts.through = lw_empty_state(env);
     if (has_part) parts.through = notes->parts[lw_lane()];
-    parts.through = lw_warp_inclusive_scan_first(parts.through, LW_COMBINE, LW_WARPS, lw_lane() < LW_WARPS ? count : 0);
+    parts.through = lw_warp_inclusive_scan_first(parts.through, LW_COMBINE, LW_WARP_SIZE, count);
     parts.total = lw_shuffle(parts.through, count ? count - 1 : 0, LW_WARP_SIZE);
     if (!has_part) parts.through = parts.total;
     return parts;
@@ -102,7 +102,7 @@ LW_DEVICE lw_prefix lw_before_run(lw_env *env, LW_LOCAL lw_notes *notes, lw_span
     lw_prefix before = notes->before[lw_warp()];
     const lw_state lanes = lw_shuffle_up(through, 1, LW_WARP_SIZE);
     if (lw_lane() > 0 && run.count) lw_append(env, &before, lanes);
-    return before;
+    return lw_unless_void(before);
 }
 
 #endif

@@ -57,6 +57,10 @@ LW_DEVICE void lw_prepare_results(lw_env *env, LW_LOCAL lw_notes *notes, const l
 LW_DEVICE void lw_put_results(lw_env *env, LW_LOCAL lw_notes *notes, const lw_work *work, lw_prefix prefix) {
     if (lw_thread() > 0 || work->tile.from == work->tile.ticket.tile) return;
     const lw_range bounds = lw_bounds(env, work->tile.ends.begin);
+    const lw_u64 end = bounds.end - work->tile.first;
+    /* Only bad offsets leave it without a total. */
+    if (!end || end > work->tile.count || !lw_unless_void(prefix).exists) return;
+    if (end < work->tile.count && !(work->rooms.marks[end / LW_GROUP] >> end % LW_GROUP & 1)) return;
     lw_finish_segment(env, work->tile.ends.begin, bounds,
                       LW_OPERATOR(env, prefix.state.value, lw_total_before(notes, work, bounds.end)));
 }

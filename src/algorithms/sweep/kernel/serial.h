@@ -141,7 +141,7 @@ LW_DEVICE lw_tile lw_sweep_tile(lw_env *env, lw_tile tile, lw_bool has_next) {
     const lw_prefix before = lw_look_back(env, tile, total);
     if (LW_WAITS && LW_COMPACTS(LW_KIND)) lw_fence();
     const lw_tile next = has_next ? lw_find_tile(env, 0) : tile;
-    if (!lw_only_sums(env)) lw_put_results(env, tile, &rooms, before, total, next.first);
+    if (!lw_only_sums(env)) lw_put_results(env, tile, &rooms, lw_unless_void(before), total, next.first);
     if (lw_is_last(env, tile.ticket)) lw_finish_sweep(env, lw_after(env, before, total));
     return next;
 }

@@ -31,16 +31,27 @@ typedef struct {
     lw_bool exists;
 } lw_prefix;
 
+/* The marks of a tile that has no items. With sound offsets a head follows, but bad ones must not make it an operand.
+ */
+#define LW_VOID (LW_HAS_BOUNDS(LW_MARKS) ? 1U << 31 : 0)
+
 LW_DEVICE lw_state lw_combine(lw_env *env, lw_state a, lw_state b) {
 #if LW_FOLDS && LW_KIND != LW_NEIGHBOURS && LW_IS_MARKED
-    if (!b.marks) b.value = LW_OPERATOR(env, a.value, b.value);
+    if (!b.marks && !(a.marks & LW_VOID)) b.value = LW_OPERATOR(env, a.value, b.value);
 #elif LW_FOLDS && LW_KIND != LW_NEIGHBOURS
     b.value = LW_OPERATOR(env, a.value, b.value);
 #endif
 #if LW_IS_MARKED
-    b.marks = LW_COMPACTS(LW_KIND) ? a.marks + b.marks : a.marks | b.marks;
+    b.marks = LW_COMPACTS(LW_KIND) ? a.marks + b.marks : b.marks ? b.marks : a.marks != 0;
 #endif
     return b;
+}
+
+LW_DEVICE lw_prefix lw_unless_void(lw_prefix prefix) {
+#if LW_HAS_BOUNDS(LW_MARKS)
+    prefix.exists &= !(prefix.state.marks & LW_VOID);
+#endif
+    return prefix;
 }
 
 LW_DEVICE lw_state lw_after(lw_env *env, lw_prefix prefix, lw_state state) {
@@ -53,14 +64,14 @@ LW_DEVICE void lw_append(lw_env *env, lw_prefix *prefix, lw_state state) {
     prefix->exists = true;
 }
 
-/* What a tile without items publishes. Among segments it lies between two, and so passes nothing on. */
+/* What a tile without items publishes. */
 LW_DEVICE lw_state lw_empty_state(const lw_env *env) {
     lw_state state = {0};
 #if defined(LW_EMPTY)
     state.value = LW_EMPTY(env);
 #endif
 #if LW_IS_MARKED
-    state.marks = LW_HAS_BOUNDS(LW_MARKS);
+    state.marks = LW_VOID;
 #endif
     return state;
 }
@@ -76,7 +87,8 @@ LW_DEVICE lw_i64 lw_index_of(const lw_env *env, lw_u64 position, lw_u32 count) {
 }
 
 #if LW_FOLDS
-LW_DEVICE lw_accumulator lw_operand(lw_env *env, lw_input_item item, lw_i64 i) {
+LW_DEVICE lw_accumulator lw_operand(lw_env *env, lw_input_item kept, lw_i64 i) {
+    const LW_TYPEOF(LW_MAPPED(kept, i)) item = LW_MAPPED(kept, i);
 #if LW_MEASURE == LW_AS_HIT
     return LW_PREDICATE(env, item, i);
 #elif LW_MEASURE == LW_AS_HIT_PLACE

@@ -1,9 +1,9 @@
 /* Which items and segments a tile has, and the results that are not an item's.
  *
  * With segments, the items and the segments' ends are merged into one list, and that is cut evenly, so any mix of
- * lengths gives even work. A cut then moves back by up to LW_SNAP items, to its segment's start or else to an aligned
- * item. So a tile has the last item of each segment that ends in it. Bad offsets are clamped here and reported by
- * lw_check_bounds. */
+ * lengths gives even work. A cut then moves back: to its segment's start if that is within reach, or else to a multiple
+ * of LW_SNAP. So a tile has the last item of each segment that ends in it. Bad offsets are clamped here, and reported
+ * by lw_check_bounds. */
 #ifndef LW_ALGORITHMS_SWEEP_KERNEL_TILE_H
 #define LW_ALGORITHMS_SWEEP_KERNEL_TILE_H
 
@@ -112,7 +112,7 @@ typedef struct {
 
 /* Where a tile starts. */
 LW_DEVICE lw_cut lw_find_cut(lw_env *env, lw_range covered, lw_u32 tile, lw_u32 capacity) {
-    const lw_u32 stride = capacity - LW_SNAP;
+    const lw_u32 reach = (lw_u32)lw_word(env, LW_REACH_WORD), stride = capacity - reach;
     const lw_u64 place = covered.begin + (lw_u64)tile * stride;
     lw_cut cut = {covered.end, lw_segments(env), tile};
     if (lw_tile_rows(env)) {
@@ -123,7 +123,7 @@ LW_DEVICE lw_cut lw_find_cut(lw_env *env, lw_range covered, lw_u32 tile, lw_u32 
     if (tile < lw_tiles(env)) cut.segment = tile ? lw_ends_before(env, place) : 0;
     if (cut.segment == lw_segments(env)) return cut;
     const lw_u64 start = lw_offset(env, cut.segment), item = place - cut.segment;
-    cut.item = lw_lesser(item - start <= LW_SNAP ? start : (item - 1) / LW_SNAP * LW_SNAP, covered.end);
+    cut.item = lw_lesser(item - start <= reach ? start : (item - 1) / LW_SNAP * LW_SNAP, covered.end);
     if (cut.item != start && tile)
         cut.from = (lw_u32)lw_lesser(tile - 1, (start - covered.begin + cut.segment) / stride);
     return cut;
@@ -188,7 +188,8 @@ LW_DEVICE void lw_finish_sweep(lw_env *env, lw_state all) {
     }
     const lw_u64 side = lw_side_place(env, lw_word(env, LW_COUNT_WORD), all.marks);
     if (all.marks > lw_word(env, LW_OUTPUT_COUNT_WORD)) lw_raise_fault(env, LW_OUTPUT_FULL, all.marks);
-    if (side > lw_word(env, LW_SIDE_COUNT_WORD)) lw_raise_fault(env, LW_OUTPUT_FULL, side);
+    if (side > lw_word(env, LW_SIDE_COUNT_WORD))
+        lw_raise_fault(env, LW_KIND == LW_SELECTION ? LW_REST_FULL : LW_OUTPUT_FULL, side);
 #if LW_KIND == LW_RUN_TOTALS
     if (all.marks && all.marks <= lw_word(env, LW_OUTPUT_COUNT_WORD)) lw_output_put(env, all.marks - 1, all.value);
 #endif
