@@ -1,4 +1,4 @@
-foreach(example demo replace_bytes heat)
+foreach(example demo replace_bytes heat series)
   add_executable(${example} ${example}.c)
   target_link_libraries(${example} PRIVATE lanework m)
 endforeach()

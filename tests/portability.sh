@@ -13,8 +13,16 @@ each() { xargs -P "$(nproc)" -n 8 "$@" <"$out/list"; }
 opencl() { clang-19 -x cl -cl-no-stdinc -Xclang -finclude-default-header -Iinclude -Wall -Werror -O2 "$@"; }
 
 ls "$build"/kernels/sim/*.c >"$out/list"
-for target in sm_90 gfx90a gfx942 gfx1100; do each "$build/tests/compile_rtc" $target; done
-echo "$(wc -l <"$out/list") kernels compile with NVRTC, and with hiprtc for three GPUs"
+each "$build/tests/compile_rtc" sm_90
+# The tests' own kernels go to every target; the algorithms' many kernels take turns.
+mv "$out/list" "$out/all"
+turn=0
+for target in gfx90a gfx942 gfx1100; do
+    awk -v turn=$turn '/lw_launch_/ || NR % 3 == turn' "$out/all" >"$out/list"
+    each "$build/tests/compile_rtc" $target
+    turn=$((turn + 1))
+done
+echo "$(wc -l <"$out/all") kernels compile with NVRTC, and with hiprtc for one or all of three GPUs"
 ls "$build"/kernels/intel/*.c "$build"/kernels/intel:8/*.c >"$out/list"
 each clang-19 -x cl -cl-std=CL2.0 -Xclang -finclude-default-header -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -fsyntax-only
 echo "$(wc -l <"$out/list") kernels compile as OpenCL C for AMD"

@@ -15,6 +15,8 @@ int main() {
     const reading blank = {0, -1};
     const lw_array all = lw_host(LW_TYPE(reading), readings.data(), 2), value = LW_HOST(values.data(), 2);
     const lw_gather_options options = {};
+    lw_scan_options from_ten = {};
+    from_ten.init = LW_VALUE(10);
     const char *source = "LW_KERNEL void add(LW_GLOBAL double *to, double more) { to[lw_thread()] += more; }";
 
     const auto arguments = LW_ARGS(value, 0.5);
@@ -25,9 +27,10 @@ int main() {
                             lw_gather(ctx, all, LW_HOST(order.data(), 2),
                                       LW_ZIP(value, LW_AS(id, LW_HOST(stations.data(), 2))), &options) ||
                             lw_copy(ctx, LW_MAP(LW_F64, value, LW_FN("2 * x")), value) ||
-                            lw_launch(ctx, source, "add", {}, {2, 1, 1}, arguments);
+                            lw_launch(ctx, source, "add", {}, {2, 1, 1}, arguments) ||
+                            lw_inclusive_scan(ctx, value, value, LW_SUM, &from_ten);
     const bool guards_const = lw_fill(ctx, LW_HOST(order.data(), 2), LW_VALUE(0)) == LW_ERROR_ARGUMENT;
-    const bool is_right = !has_failed && guards_const && values == std::vector<double>{0.5, 2.5} &&
+    const bool is_right = !has_failed && guards_const && values == std::vector<double>{10.5, 13} &&
                           stations == std::vector<long long>{-1, 7};
     if (!is_right) std::fprintf(stderr, "wrong: %s\n", lw_last_error());
     return lw_close(ctx) != LW_OK || !is_right;

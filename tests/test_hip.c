@@ -5,6 +5,8 @@
 /* LLVM's numbers for these targets. */
 enum { GFX90A = 0x3F, GFX1100 = 0x41 };
 
+LW_STRUCT(wide_key, int64_t high, low;);
+
 static const lw_dim3 one;
 
 static lw_status launch_needing(lw_context *on, int warp_size) {
@@ -63,6 +65,16 @@ TEST(mistakes_are_reported_against_the_text) {
               k < 3 ? "predicate, line 1" : "predicate, line 2");
 }
 
+TEST(wide_rooms_still_leave_a_tile_some_items) {
+    wide_key keys[6] = {0};
+    float first[6] = {0}, second[6] = {0};
+    double sums[6], others[6];
+    mock.most_row_threads = 0;
+    OK(lw_reduce_by_key(ctx, lw_host(LW_TYPE(wide_key), keys, 6), LW_ZIP(ALL(first), ALL(second)), lw_discard(6),
+                        LW_ZIP(ALL(sums), ALL(others)), lw_discard(1), LW_SUM, NULL));
+    assert_in_range(mock.most_row_threads, 64, 256);
+}
+
 SUITE(T(each_gpu_gets_code_for_its_own_target_and_warps), T(the_callers_device_and_last_error_are_left_alone),
       T(no_launch_has_two_to_the_32_threads_in_a_row), T(shared_memory_counts_the_kernels_variables),
-      T(mistakes_are_reported_against_the_text))
+      T(mistakes_are_reported_against_the_text), T(wide_rooms_still_leave_a_tile_some_items))

@@ -18,6 +18,17 @@ static int close_lesser(__attribute__((unused)) void **state) {
 
 #define LACKS(call, text) FAILS(call, LW_ERROR_UNAVAILABLE, text)
 
+/* Keeps the odd numbers in place, and adds them up in rows. */
+static void check_sweeps(void) {
+    static int32_t numbers[60000], sums[3];
+    for (int32_t k = 0; k < 60000; k++) numbers[k] = k;
+    int32_t count = 0;
+    OK(lw_select(lesser, ALL(numbers), ALL(numbers), LW_HOST(&count, 1), LW_FN("x % 2"), NULL));
+    assert_int_equal(count, 30000);
+    OK(lw_reduce(lesser, LW_HOST(numbers, count), ALL(sums), LW_SUM, &(lw_reduce_options){.row_length = 10000}));
+    HOLDS(sums, int32_t, 100000000, 300000000, 500000000);
+}
+
 TEST(without_fp64_only_doubles_are_refused) {
     assert_false(open_without("fp64")->has_f64);
     float data[] = {4, 9};
@@ -61,6 +72,7 @@ TEST(without_wide_atomics_narrow_ones_work) {
     LACKS(lw_for_each(lesser, 9, LW_FN("lw_atomic_add(p, i)", LW_AS(p, LW_HOST(&real, 1)))), "needs 64-bit atomics");
     OK(lw_for_each(lesser, 9, LW_FN("lw_atomic_add(p, i)", LW_AS(p, LW_HOST(&narrow, 1)))));
     assert_true(narrow == 36 && wide == 0);
+    check_sweeps();
 }
 
 static lw_status launch_body(const char *body, int *data) {
@@ -91,6 +103,7 @@ TEST(without_sub_groups_only_shuffles_and_votes_are_refused) {
                    data));
     assert_int_equal(data[37], 5 + 100 * (4 + 5 + 6 + 7));
     check_large_replace();
+    check_sweeps();
     lw_context *none;
     setenv("LANEWORK_WARP_SIZE", "16", 1);
     LACKS(lw_open("opencl", &none), "has no sub-groups of 16");

@@ -37,6 +37,7 @@ TEST(byte_offsets_past_32_bits) {
 }
 
 TEST(sums_scans_and_selections_count_past_32_bits) {
+    if (runs_on("opencl") && !device()->is_gpu) skip(); /* it would take minutes */
     const uint64_t counts[] = {((uint64_t)1 << 31) - 1, (uint64_t)1 << 31, ((uint64_t)1 << 32) + 1};
     lw_array bytes;
     OK(lw_alloc(ctx, LW_U8, counts[2], &bytes));

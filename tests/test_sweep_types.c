@@ -5,6 +5,8 @@ LW_STRUCT(colour, uint8_t red, green, blue;);
 LW_STRUCT(padded, uint8_t tag; double weight;);
 LW_STRUCT(triple, int32_t first, second, third;);
 LW_STRUCT(odd_record, uint8_t bytes[37];);
+LW_STRUCT(half_pair, lw_f16 first, second;);
+LW_STRUCT(half_row, lw_f16 items[2];);
 LW_STRUCT(page, uint32_t words[1024];);
 
 #define BRIEF(...) ((plan){.is_brief = true, __VA_ARGS__})
@@ -245,6 +247,53 @@ TEST(rows_of_one_item_are_reduced_in_place) {
     CHECK(data);
 }
 
+TEST(halves_in_a_struct_add_up_in_32_bits) {
+    const half_pair ones = {{0x3C00}, {0x3C00}};
+    half_pair sum;
+    OK(lw_reduce(ctx, lw_constant(LW_TYPED(LW_TYPE(half_pair), ones), 10000), lw_host(LW_TYPE(half_pair), &sum, 1),
+                 LW_SUM, NULL));
+    assert_true(number_at(LW_F16, &sum.first) == 10000 && number_at(LW_F16, &sum.second) == 10000);
+    half_row row = {0};
+    const lw_array rows = lw_host(LW_TYPE(half_row), &row, 1);
+    REFUSED(lw_inclusive_scan(ctx, rows, rows, LW_SUM, NULL), "16-bit floats");
+}
+
+TEST(an_identity_survives_a_narrower_output) {
+    const int64_t wide[] = {5, 6};
+    const float reals[] = {5, 6};
+    int32_t out[2];
+    OK(lw_exclusive_scan(ctx, ALL(wide), ALL(out), LW_MIN, NULL));
+    HOLDS(out, int32_t, INT32_MAX, 5);
+    OK(lw_exclusive_scan(ctx, ALL(reals), ALL(out), LW_MIN, NULL));
+    HOLDS(out, int32_t, INT32_MAX - 127, 5);
+    OK(lw_reduce(ctx, LW_HOST(reals, 0), LW_HOST(out, 1), LW_MAX, NULL));
+    assert_true(out[0] == INT32_MIN);
+}
+
+/* On a CPU, an operand of zero would stop the process. */
+TEST(bad_offsets_give_the_operator_nothing_but_items) {
+    const int count = 20000;
+    const lw_array ones = lw_constant(LW_VALUE(1), count);
+    const lw_function quotient = LW_FN("a / b * (b / a)");
+    for (int round = 0; round < 40; round++) {
+        int offsets[] = {0, count, 1, 2, 3}, totals[4];
+        for (int k = 0; round && k < 4; k++) offsets[k] = (int)random_below(count) + 4;
+        FAULTS(lw_reduce(ctx, ones, ALL(totals), quotient,
+                         &(lw_reduce_options){.init = LW_VALUE(1), .segments = ALL(offsets)}),
+               "offset");
+        FAULTS(lw_inclusive_scan(ctx, ones, lw_discard(count), quotient, &(lw_scan_options){.segments = ALL(offsets)}),
+               "offset");
+    }
+}
+
+TEST(with_no_predicate_what_is_not_zero_counts) {
+    const bool flags[] = {false, true, true};
+    int32_t found = 0;
+    OK(lw_count_if(ctx, ALL(flags), LW_HOST(&found, 1), (lw_function){0}));
+    assert_int_equal(found, 2);
+    REFUSED(lw_count_if(ctx, ALL(flags), LW_HOST(&found, 1), LW_MAX), "predicate: a built-in operator");
+}
+
 SUITE(T(built_in_operators_know_their_identities), T(halves_accumulate_in_32_bits),
       T(the_accumulator_is_never_narrower_than_the_input_unless_named), T(matrices_multiply_in_order),
       T(neighbours_differ_in_reverse_and_by_key), T(items_of_any_size_are_selected_whole), T(equal_decides_the_runs),
@@ -254,4 +303,6 @@ SUITE(T(built_in_operators_know_their_identities), T(halves_accumulate_in_32_bit
       T(any_output_may_be_discarded), T(inputs_offsets_and_keys_need_no_memory), T(inputs_and_outputs_may_be_permuted),
       T(a_bad_index_in_a_view_is_a_fault), T(repeated_output_indices_leave_one_whole_item),
       T(a_zip_is_selected_in_place_by_one_of_its_columns), T(a_scan_may_overwrite_its_keys),
-      T(rows_of_one_item_are_reduced_in_place))
+      T(rows_of_one_item_are_reduced_in_place), T(halves_in_a_struct_add_up_in_32_bits),
+      T(an_identity_survives_a_narrower_output), T(bad_offsets_give_the_operator_nothing_but_items),
+      T(with_no_predicate_what_is_not_zero_counts))
