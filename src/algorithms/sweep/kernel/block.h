@@ -44,7 +44,7 @@ LW_DEVICE lw_work lw_begin_work(lw_env *env, lw_tile tile, lw_rooms rooms) {
 
 /* The first warp gets the total. */
 LW_DEVICE void lw_find_total(lw_env *env, LW_LOCAL lw_notes *notes, lw_work *work) {
-    lw_finish_tile(env, work->tile, work->rooms, work->part);
+    lw_finish_tile(env, work->tile, work->rooms, work->part, work->has_items);
     work->own = lw_run_total(env, work->tile, work->rooms, work->run);
     work->through = lw_scan_runs(env, notes, work->run, work->own);
     if (lw_warp() == 0) work->parts = lw_scan_parts(env, notes, work->tile, work->rooms);
@@ -73,7 +73,7 @@ LW_DEVICE void lw_sweep(lw_env *env, LW_LOCAL lw_notes *notes, lw_u32 place) {
     lw_bool has_results = !lw_only_sums(env);
 #if LW_KIND == LW_SEGMENT_TOTALS
     has_results = work.tile.ends.begin < work.tile.ends.end;
-    if (has_results && lw_pass(env) == LW_PASS_FINISH && lw_put_short_segments(env, notes, work.tile, rooms)) {
+    if (has_results && lw_pass(env) == LW_PASS_FINISH && lw_put_short_segments(env, notes, &work)) {
         has_results = false;
         work.parts.total = lw_empty_state(env);
     } else

@@ -11,33 +11,32 @@
 #define LW_NO_UNROLL _Pragma("unroll 1")
 #endif
 
+typedef struct {
+    lw_u32 begin, count;
+} lw_span;
+
+/* Where this passes no register, a thread has all its loads in flight at once. */
+LW_DEVICE void lw_start_piece(LW_LOCAL char *to, const LW_GLOBAL char *from) {
 #if LW_PTX_ARCH >= 800
 #if defined(LW_TARGET_CUDA)
-#define LW_SHARED_ADDRESS(pointer) ((lw_u32)__cvta_generic_to_shared(pointer))
+    const lw_u32 place = (lw_u32)__cvta_generic_to_shared(to);
 #else
-#define LW_SHARED_ADDRESS(pointer) ((lw_u32)(lw_u64)(pointer))
+    const lw_u32 place = (lw_u32)(lw_u64)to;
 #endif
-#define LW_COPY_ASYNC(cache, bytes)                                                                           \
-    if (piece == (bytes))                                                                                     \
-    LW_PTX_ volatile("cp.async." cache ".shared.global [%0], [%1], " #bytes ";" ::"r"(LW_SHARED_ADDRESS(to)), \
-                     "l"(from)                                                                                \
-                     : "memory")
-
-/* These pass no register, so a thread has all its loads in flight at once. */
-LW_DEVICE void lw_start_piece(LW_LOCAL char *to, const LW_GLOBAL char *from, lw_u32 piece) {
-    LW_COPY_ASYNC("cg", 16);
-    LW_COPY_ASYNC("ca", 8);
-    LW_COPY_ASYNC("ca", 4);
-}
-LW_DEVICE void lw_finish_copies(void) { LW_PTX_ volatile("cp.async.wait_all;" ::: "memory"); }
+    LW_PTX_ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(place), "l"(from) : "memory");
 #else
-LW_DEVICE void lw_start_piece(LW_LOCAL char *to, const LW_GLOBAL char *from, lw_u32 piece) {
     lw_u32 words[4];
-    lw_load_piece(words, from, piece);
-    lw_store_shared_piece(to, words, piece);
-}
-LW_DEVICE void lw_finish_copies(void) {}
+    lw_load_piece(words, from, 16);
+    lw_store_shared_piece(to, words, 16);
 #endif
+}
+
+LW_DEVICE void lw_finish_copies(void) {
+#if LW_PTX_ARCH >= 800
+    LW_PTX_ volatile("cp.async.wait_all;" ::: "memory");
+#endif
+    lw_sync_warp();
+}
 
 /* Does `action` for `at` from `first` up to `size`, four at a time, so that most addresses are constants apart. */
 #define LW_EACH_STRIDE(at, first, size, stride, action)                  \
@@ -54,9 +53,31 @@ LW_DEVICE void lw_finish_copies(void) {}
         if (lw_base_ + lw_k_ * (stride) < (size)) action;                \
     }
 
-/* In aligned pieces of 4, 8 or 16 bytes. They have arrived after lw_finish_copies and a barrier. */
-LW_DEVICE void lw_start_copy_in(LW_LOCAL char *to, const LW_GLOBAL char *from, lw_u32 size, lw_u32 piece){
-    LW_EACH_STRIDE(at, lw_lane() * piece, size, LW_WARP_SIZE *piece, lw_start_piece(to + at, from + at, piece))}
+/* Whole pieces, to an aligned place. Memory that is out of step is taken from the piece that it starts in. */
+LW_DEVICE void lw_start_copy_in(LW_LOCAL char *to, const LW_GLOBAL char *from, lw_u32 size) {
+    from -= (lw_u64)from % 16;
+    LW_EACH_STRIDE(at, lw_lane() * 16, size, LW_WARP_SIZE * 16, lw_start_piece(to + at, from + at))
+}
+
+/* Then this shifts it into place, with the one piece that is still missing. */
+LW_DEVICE void lw_settle_copy_in(LW_LOCAL char *to, const LW_GLOBAL char *from, lw_u32 size, lw_u32 alignment) {
+    const lw_run run = lw_make_run(16, alignment, from, 0);
+    if (!run.shift || !size) return;
+    lw_u32 last[4];
+    lw_load_piece(last, from - run.shift + size, 16);
+    LW_NO_UNROLL
+    for (lw_u32 done = 0; done < size; done += LW_WARP_SIZE * 16) {
+        const lw_u32 at = done + lw_lane() * 16;
+        lw_u32 words[LW_RUN_WORDS(16)] = {0};
+        if (at < size) lw_load_shared_piece(words, to + at, 16);
+        if (at + 16 < size) lw_load_shared_piece(words + 4, to + at + 16, 16);
+        if (done + LW_WARP_SIZE * 16 >= size && at + 16 == size) lw_copy_bytes(words + 4, last, 16);
+        lw_drop_bytes(words, run, run.shift);
+        lw_sync_warp();
+        if (at < size) lw_store_shared_piece(to + at, words, 16);
+    }
+    lw_sync_warp();
+}
 
 /* For what is then read in several rounds. */
 LW_DEVICE void lw_prefetch_part(const LW_GLOBAL char *from, lw_u32 size) {

@@ -87,42 +87,52 @@ LW_DEVICE void lw_mark_part(lw_env *env, lw_tile tile, lw_rooms rooms, lw_span p
 
 /* Keys that only serve to mark the items may pass through the input's room first. */
 #define LW_KEYS_GO_FIRST (LW_HAS_KEYS && !LW_KEYS_ROOM)
-#define LW_FILL(source, room)                                                                                  \
-    if (part.count)                                                                                            \
-    lw_##source##_fill(env, room, lw_place_of(rooms, part.begin, part.count), lw_first_index(env, tile, part), \
-                       part.count)
+#define LW_FOR_PART(function, room) \
+    if (part.count)                 \
+    function(env, room, lw_place_of(rooms, part.begin, part.count), lw_first_index(env, tile, part), part.count)
+
+LW_DEVICE lw_bool lw_input_starts_at_once(const lw_env *env) {
+    return LW_INPUT_ROOM && !LW_KEYS_GO_FIRST && !(LW_HAS_KEYS && lw_only_sums(env));
+}
 
 LW_DEVICE void lw_start_tile(lw_env *env, lw_tile tile, lw_rooms rooms, lw_span part) {
 #if LW_HAS_KEYS
-    LW_FILL(keys, rooms.keys);
-    if (lw_only_sums(env)) return;
+    LW_FOR_PART(lw_keys_fill, rooms.keys);
 #endif
-    if (LW_KEYS_GO_FIRST && part.count) lw_input_prefetch(env, lw_first_index(env, tile, part), part.count);
-    if (!LW_KEYS_GO_FIRST && LW_INPUT_ROOM) LW_FILL(input, rooms.input);
+    if (lw_input_starts_at_once(env)) LW_FOR_PART(lw_input_fill, rooms.input);
+    if (LW_KEYS_GO_FIRST && !lw_only_sums(env) && part.count)
+        lw_input_prefetch(env, lw_first_index(env, tile, part), part.count);
+}
+
+/* Afterwards a warp can read the items that it has started on. */
+LW_DEVICE void lw_await_part(lw_env *env, lw_tile tile, lw_rooms rooms, lw_span part) {
+    lw_finish_copies();
+#if LW_HAS_KEYS
+    LW_FOR_PART(lw_keys_settle, rooms.keys);
+#endif
+    if (lw_input_starts_at_once(env)) LW_FOR_PART(lw_input_settle, rooms.input);
 }
 
 /* Afterwards each warp can read the items and marks of its own part. */
-LW_DEVICE void lw_finish_tile(lw_env *env, lw_tile tile, lw_rooms rooms, lw_span part) {
+LW_DEVICE void lw_finish_tile(lw_env *env, lw_tile tile, lw_rooms rooms, lw_span part, lw_bool has_items) {
 #if LW_HAS_BOUNDS(LW_MARKS)
     LW_EACH_SEGMENT(tile.ends.begin, lw_starts_end(env, tile), segment, bounds,
                     lw_mark_head(env, tile, rooms, segment, bounds))
-    lw_finish_copies();
+    if (!has_items) lw_await_part(env, tile, rooms, part);
     lw_sync();
 #elif LW_IS_MARKED
     lw_key_item edge = {0};
     if (LW_MARKS == LW_BY_KEYS && part.count && tile.first + part.begin > 0)
         edge = lw_key_at(env, lw_index_of(env, tile.first + part.begin - 1, 1));
-    lw_finish_copies();
-    lw_sync_warp();
+    lw_await_part(env, tile, rooms, part);
     lw_mark_part(env, tile, rooms, part, edge);
     lw_sync_warp();
     if (!LW_KEYS_GO_FIRST || lw_only_sums(env)) return;
-    LW_FILL(input, rooms.input);
+    LW_FOR_PART(lw_input_fill, rooms.input);
     lw_finish_copies();
-    lw_sync_warp();
+    LW_FOR_PART(lw_input_settle, rooms.input);
 #else
-    lw_finish_copies();
-    lw_sync_warp();
+    lw_await_part(env, tile, rooms, part);
 #endif
 }
 

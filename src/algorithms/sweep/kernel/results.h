@@ -12,6 +12,7 @@ typedef struct {
     lw_tile tile;
     lw_rooms rooms;
     lw_span part, run;
+    lw_bool has_items;     /* they have arrived */
     lw_state own, through; /* of its run; from its warp's first run through that */
     lw_parts parts;
 } lw_work;
@@ -85,10 +86,13 @@ LW_DEVICE void lw_put_short_segment(lw_env *env, LW_LOCAL lw_notes *notes, lw_ti
 /* Where segments are very short, a thread for each is quicker than marks. Returns false if the tile turns out to need
  * them.
  */
-LW_DEVICE lw_bool lw_put_short_segments(lw_env *env, LW_LOCAL lw_notes *notes, lw_tile tile, lw_rooms rooms) {
+LW_DEVICE lw_bool lw_put_short_segments(lw_env *env, LW_LOCAL lw_notes *notes, lw_work *work) {
+    const lw_tile tile = work->tile;
+    const lw_rooms rooms = work->rooms;
     if (!tile.is_closed || tile.count > (tile.ends.end - tile.ends.begin) * LW_SHORT_MEAN_ITEMS) return false;
     lw_prefetch_bounds(env, tile.ends);
-    lw_finish_copies();
+    lw_await_part(env, tile, rooms, work->part);
+    work->has_items = true;
     lw_sync();
     LW_EACH_SEGMENT(tile.ends.begin, tile.ends.end, segment, bounds,
                     lw_put_short_segment(env, notes, tile, rooms, segment, bounds))

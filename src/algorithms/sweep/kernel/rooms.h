@@ -35,11 +35,7 @@ LW_DEVICE lw_rooms lw_find_rooms(const lw_env *env) {
     return rooms;
 }
 
-/* Positions within a tile. `begin` may lie past the tile's items, and then `count` is 0. */
-typedef struct {
-    lw_u32 begin, count;
-} lw_span;
-
+/* `begin` may lie past the tile's items, and then `count` is 0. */
 LW_DEVICE lw_span lw_nth_span(lw_tile tile, lw_u32 n, lw_u32 length) {
     lw_span span = {n * length, 0};
     if (span.begin < tile.count) span.count = tile.count - span.begin < length ? tile.count - span.begin : length;

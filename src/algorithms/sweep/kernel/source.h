@@ -23,8 +23,7 @@ LW_DEVICE void LW_SOURCE(prefetch)(const lw_env *env, lw_i64 i, lw_u32 count) {
 #define LW_PLUS_SIZE(word, type) +sizeof(type) // NOLINT(bugprone-macro-parentheses)
 enum {
     LW_SOURCE(bytes) = LW_PACK * (0 LW_SOURCE_STREAMS(LW_PLUS_SIZE)),
-    LW_SOURCE(batch) = LW_BYTES_IN_FLIGHT / (LW_SOURCE(bytes) > 16 ? LW_SOURCE(bytes) : 16),
-    LW_SOURCE(is_grouped) = LW_SOURCE(batch) > 0 && !(LW_SOURCE(word) && __alignof__(LW_SOURCE_ITEM) >= 4)
+    LW_SOURCE(batch) = LW_BYTES_IN_FLIGHT / (LW_SOURCE(bytes) > 16 ? LW_SOURCE(bytes) : 16)
 };
 
 #define LW_GROUP_MEMBER(word, type) lw_u32 words_##word[LW_RUN_WORDS(LW_PACK * sizeof(type))];
@@ -46,7 +45,6 @@ LW_DEVICE void LW_SOURCE(prefetch)(const lw_env *env, lw_i64 first, lw_u32 count
 /* Whole groups, through registers. This may touch 15 bytes on either side. */
 LW_DEVICE void LW_SOURCE(fill_groups)(lw_env *env, LW_LOCAL LW_SOURCE_ITEM *room, lw_i64 first, lw_u32 count) {
     enum { batch = LW_SOURCE(batch) ? LW_SOURCE(batch) : 1, stride = LW_WARP_SIZE * LW_PACK };
-    LW_SOURCE(prefetch)(env, first, count);
     for (lw_u32 start = lw_lane() * LW_PACK; start < count; start += batch * stride) {
         LW_SOURCE(group) groups[batch] = {0};
         LW_EACH_ITEM_(batch) {
@@ -74,33 +72,50 @@ LW_DEVICE void LW_SOURCE(fill_groups)(lw_env *env, LW_LOCAL LW_SOURCE_ITEM *room
     }
 }
 
-/* A warp starts to bring `count` items to a place in their room. */
+/* Of plain memory. */
+LW_DEVICE const LW_GLOBAL char *LW_SOURCE(address)(const lw_env *env, lw_i64 i) {
+    return lw_memory(env, LW_SOURCE(word)) + i * sizeof(LW_SOURCE_ITEM);
+}
+
+/* The items that move in pieces, of `count` from index `first` that go to `place` in their room. */
+LW_DEVICE lw_span LW_SOURCE(body)(const lw_env *env, lw_u32 place, lw_i64 first, lw_u32 count) {
+    const lw_u32 whole = LW_SOURCE(word) ? 16 / LW_POWER_IN_(sizeof(LW_SOURCE_ITEM), 16) : LW_PACK;
+    lw_span body = {(0 - place) % 16, 0};
+    lw_u32 margin = 0;
+    if (!LW_SOURCE(word) || (lw_u64)LW_SOURCE(address)(env, first + body.begin) % 16) {
+        if (first + body.begin < 16) body.begin += 16;
+        if ((lw_u64)first + count + 16 > lw_word(env, LW_COUNT_WORD)) margin = 16;
+    }
+    if (body.begin + margin < count && (LW_SOURCE(word) || LW_SOURCE(batch)))
+        body.count = (count - margin - body.begin) / whole * whole;
+    return body;
+}
+
+/* A warp starts to bring those items in. */
 LW_DEVICE void LW_SOURCE(fill)(lw_env *env, LW_LOCAL char *bytes, lw_u32 place, lw_i64 first, lw_u32 count) {
-    enum { size = sizeof(LW_SOURCE_ITEM), unit = __alignof__(LW_SOURCE_ITEM), whole = 16 / LW_POWER_IN_(size, 16) };
     LW_LOCAL LW_SOURCE_ITEM *room = (LW_LOCAL LW_SOURCE_ITEM *)bytes + place;
-    /* The items from `begin` to `end` move faster than one by one. */
-    lw_u32 begin = (0 - place) % 16, end = count;
-    const LW_GLOBAL char *from = lw_memory(env, LW_SOURCE(word)) + (first + begin) * size;
-    if (LW_SOURCE(word) && (lw_u64)from % 16 == 0 && begin < end) {
-        end -= (end - begin) % whole;
-        lw_start_copy_in((LW_LOCAL char *)(room + begin), from, (end - begin) * size, 16);
-    } else if (LW_SOURCE(word) && unit >= 4) {
-        begin = 0;
-        lw_start_copy_in((LW_LOCAL char *)room, lw_memory(env, LW_SOURCE(word)) + first * size, count * size, unit);
-    } else if (LW_SOURCE(is_grouped) && count >= 64) {
-        if (first + begin < 16) begin += 16;
-        if ((lw_u64)first + count + 16 > lw_word(env, LW_COUNT_WORD)) end -= 16;
-        end -= (end - begin) % LW_PACK;
-        LW_SOURCE(fill_groups)(env, room + begin, first + begin, end - begin);
+    const lw_span body = LW_SOURCE(body)(env, place, first, count);
+    if (LW_SOURCE(word)) {
+        lw_start_copy_in((LW_LOCAL char *)(room + body.begin), LW_SOURCE(address)(env, first + body.begin),
+                         body.count * sizeof *room);
     } else {
-        begin = end;
-        if (!LW_SOURCE(is_grouped)) LW_SOURCE(prefetch)(env, first, count);
+        LW_SOURCE(prefetch)(env, first, count);
+        if (LW_SOURCE(batch)) LW_SOURCE(fill_groups)(env, room + body.begin, first + body.begin, body.count);
     }
     LW_NO_UNROLL
-    for (lw_u32 edge = lw_lane(); edge < count - (end - begin); edge += LW_WARP_SIZE) {
-        const lw_u32 at = edge < begin ? edge : edge - begin + end;
+    for (lw_u32 edge = lw_lane(); edge < count - body.count; edge += LW_WARP_SIZE) {
+        const lw_u32 at = edge < body.begin ? edge : edge + body.count;
         room[at] = LW_SOURCE(at)(env, first + at);
     }
+}
+
+/* Follows lw_finish_copies. */
+LW_DEVICE void LW_SOURCE(settle)(lw_env *env, LW_LOCAL char *bytes, lw_u32 place, lw_i64 first, lw_u32 count) {
+    if (!LW_SOURCE(word)) return;
+    const lw_span body = LW_SOURCE(body)(env, place, first, count);
+    lw_settle_copy_in(bytes + (place + body.begin) * sizeof(LW_SOURCE_ITEM),
+                      LW_SOURCE(address)(env, first + body.begin), body.count * sizeof(LW_SOURCE_ITEM),
+                      __alignof__(LW_SOURCE_ITEM));
 }
 
 #endif
