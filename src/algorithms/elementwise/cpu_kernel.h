@@ -101,7 +101,7 @@ LW_DEVICE void lw_do_batch(lw_env *env, lw_range range, lw_i64 first, int count,
 }
 
 /* Batches follow the index alone, so an item meets the same instructions at any alignment or thread count. */
-LW_LOOP_ENTRY(range) {
+LW_LOOP_ENTRY(range, thread, threads) {
     lw_env env;
     LW_ENTER_LOOP(env);
     lw_buffers buffers;

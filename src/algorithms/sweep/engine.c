@@ -96,7 +96,7 @@ static bool is_worth_threads(const lw_sweep_plan *plan) {
     const lw_node nodes[] = {job->input, job->keys, job->output, job->function, job->predicate, job->equal};
     uint64_t work = plan->rooms.input + plan->rooms.keys + plan->rooms.results + 1;
     for (size_t k = 0; k < sizeof nodes / sizeof *nodes; k++) work += nodes[k].shape ? nodes[k].shape->work : 0;
-    return plan->tiles > 1 && job->count + job->segment_count > LW_CPU_PARALLEL_WORK / work;
+    return job->count + job->segment_count > LW_CPU_PARALLEL_SWEEP_WORK / work;
 }
 
 /* Runs a pass over some tiles, or over some nodes of a level. */
@@ -106,7 +106,11 @@ static lw_status launch(lw_sweep_job *job, const lw_sweep_plan *plan, lw_kernel 
     lw_device *device = call->ctx->device;
     call->words[LW_PASS_WORD] = pass;
     if (device->backend->run_loop) {
-        device->backend->run_loop(device, kernel, plan->tiles, 1, is_worth_threads(plan), lw_call_words(call));
+        const uint64_t count = units.end - units.begin;
+        call->words[LW_FIRST_BLOCK_WORD] = units.begin;
+        device->backend->run_loop(device, kernel, count, 1,
+                                  pass < LW_PASS_FIRST_LEVEL && count > 1 && is_worth_threads(plan),
+                                  lw_call_words(call));
         return LW_OK;
     }
     const bool is_by_thread = plan->is_serial || pass >= LW_PASS_FIRST_LEVEL;
@@ -124,7 +128,7 @@ static lw_status launch(lw_sweep_job *job, const lw_sweep_plan *plan, lw_kernel 
 
 static lw_status run_passes(lw_sweep_job *job, const lw_sweep_plan *plan, lw_kernel *kernel) {
     const lw_range all = {0, plan->tiles}, summing = {plan->waits ? 0 : plan->tiles - 1, plan->tiles};
-    if (plan->stops_early)
+    if (plan->stops_early && plan->workers)
         return launch(job, plan, kernel, LW_PASS_FINISH,
                       (lw_range){0, plan->tiles < plan->workers ? plan->tiles : plan->workers});
     if (!plan->waits && plan->tiles > 1 && !plan->tile_rows) {

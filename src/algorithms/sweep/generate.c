@@ -9,11 +9,19 @@ static void define_type(lw_program *program, const char *alias, lw_type type) {
 
 static lw_type type_of(lw_node array) { return array.shape ? array.shape->type : 0; }
 
+static bool is_computed(const lw_shape *view) {
+    for (unsigned k = 0; view->kind == LW_SHAPE_ZIP && k < view->child_count; k++)
+        if (is_computed(view->children[k].shape)) return true;
+    return view->kind == LW_SHAPE_MAP || view->kind == LW_SHAPE_PERMUTE;
+}
+
 static void define_constants(lw_program *program, const lw_sweep_plan *plan) {
     const lw_sweep_job *job = plan->job;
     const lw_sweep *request = job->request;
     const lw_built_in built_in = job->function.shape ? job->function.shape->built_in : LW_NOT_BUILT_IN;
     const bool is_of_numbers = job->accumulator && !lw_is_record(job->accumulator) && job->accumulator != LW_BOOL;
+    const size_t size = lw_size_of(job->accumulator);
+    const bool is_short_sum = built_in == LW_BUILT_IN_SUM && (size == 8 || size == 16);
     const struct {
         const char *name;
         uint32_t value;
@@ -24,13 +32,14 @@ static void define_constants(lw_program *program, const lw_sweep_plan *plan) {
                      {"IS_PARTITION", request->is_partition},
                      {"STOPS_EARLY", plan->stops_early},
                      {"HAS_INIT", request->init != NULL},
-                     {"COMMUTES", is_of_numbers && lw_has_identity(built_in)},
+                     {"COMMUTES", is_of_numbers ? lw_has_identity(built_in) : is_short_sum},
                      {"ADDS", is_of_numbers && built_in == LW_BUILT_IN_SUM},
                      {"PICKS_FLOATS", is_of_numbers && !lw_is_integer(job->accumulator) && built_in >= LW_BUILT_IN_MIN},
                      {"IS_SERIAL", plan->is_serial},
                      {"IS_LOOP", program->device->backend->run_loop != NULL},
                      {"WAITS", plan->waits},
                      {"THREADS", plan->threads},
+                     {"INPUT_IS_COMPUTED", is_computed(job->input.shape)},
                      {"HAS_KEYS", job->keys.shape != NULL},
                      {"OFFSET_SIZE", (uint32_t)lw_size_of(type_of(job->offsets))},
                      {"RESIDENT_BLOCKS", plan->resident_blocks},

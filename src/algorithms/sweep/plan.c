@@ -178,7 +178,9 @@ void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan) {
     find_rooms(plan);
     plan->is_serial = device->backend->run_loop || !device->info.has_independent_warps || !plan_blocks(plan, device);
     if (plan->is_serial) plan_threads(plan, device);
-    plan->waits = device->keeps_blocks_running && (device->backend->run_loop || !plan->is_serial);
+    /* A CPU's passes cost little, and a plain reduction reads its items once in any case. */
+    const bool is_plain_total = job->request->kind == LW_TOTAL && !job->request->stops_early;
+    plan->waits = device->keeps_blocks_running && (device->backend->run_loop ? !is_plain_total : !plan->is_serial);
     plan->stops_early = job->request->stops_early && plan->waits;
     plan->workers = plan->is_serial ? 0 : device->multiprocessors * (plan->stops_early ? LW_SEARCHING_BLOCKS : 1);
     cut_tiles(plan);

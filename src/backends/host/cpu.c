@@ -34,13 +34,14 @@ static void run_loop(lw_device *device, lw_kernel *kernel, uint64_t count, uint6
                      lw_words arguments) {
     (void)device;
     if (!in_parallel) {
-        kernel->entry.loop(arguments.words, lw_part(lw_decompose_trivial(count), 0));
+        kernel->entry.loop(arguments.words, lw_part(lw_decompose_trivial(count), 0), 0, 1);
         return;
     }
 #pragma omp parallel
     {
-        const lw_decomposition split = lw_decompose_aligned(count, (uint64_t)omp_get_num_threads(), tile);
-        kernel->entry.loop(arguments.words, lw_part(split, (uint64_t)omp_get_thread_num()));
+        const uint32_t thread = (uint32_t)omp_get_thread_num(), threads = (uint32_t)omp_get_num_threads();
+        kernel->entry.loop(arguments.words, lw_part(lw_decompose_aligned(count, threads, tile), thread), thread,
+                           threads);
     }
 }
 

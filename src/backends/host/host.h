@@ -22,7 +22,7 @@ struct lw_kernel {
     union {
         void *address;
         lw_fiber_entry *thread;
-        void (*loop)(const uint64_t *arguments, lw_range range);
+        void (*loop)(const uint64_t *arguments, lw_range range, uint32_t thread, uint32_t threads);
     } entry;
 };
 

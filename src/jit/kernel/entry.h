@@ -49,8 +49,10 @@ typedef struct {
     (env).arguments = *lw_given_; \
     LW_START_ENV_(env, lw_dynamic_shared())
 
-/* The CPU's own kernels are loops over a range of items, with no fibers. */
-#define LW_LOOP_ENTRY(range) __attribute__((flatten)) void LW_ENTRY_NAME(const lw_arguments *lw_given_, lw_range range)
+/* The CPU's own kernels are loops, with no fibers. A thread gets its range of items, and its number among `threads`. */
+#define LW_LOOP_ENTRY(range, thread, threads)                                                                 \
+    __attribute__((flatten)) void LW_ENTRY_NAME(const lw_arguments *lw_given_, lw_range range, lw_u32 thread, \
+                                                lw_u32 threads)
 #define LW_ENTER_LOOP(env)        \
     (env).arguments = *lw_given_; \
     LW_START_ENV_(env, 0)

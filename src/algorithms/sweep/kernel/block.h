@@ -63,7 +63,7 @@ LW_DEVICE void lw_sweep(lw_env *env, LW_LOCAL lw_notes *notes, lw_u32 place) {
         if (lw_thread() == 0) notes->ticket = lw_next_to_search(env, rooms.capacity);
         lw_sync();
     }
-    if (lw_thread() == 0) lw_leave_search(env, 1, lw_grid_size(0));
+    if (lw_thread() == 0) lw_leave_search(env, lw_grid_size(0));
 }
 #else
 LW_DEVICE void lw_sweep(lw_env *env, LW_LOCAL lw_notes *notes, lw_u32 place) {

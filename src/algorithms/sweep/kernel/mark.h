@@ -6,7 +6,7 @@
 
 #if LW_HAS_BOUNDS(LW_MARKS)
 /* Each thread loads the bounds of several segments before it uses the first. */
-enum { LW_SEGMENT_BATCH = 4 };
+enum { LW_SEGMENT_BATCH = 3 }; /* more would spill */
 #define LW_EACH_SEGMENT(first, last, segment, bounds, action)                                                  \
     LW_NO_UNROLL                                                                                               \
     for (lw_u64 lw_at_ = (first) + lw_thread(); lw_at_ < (last); lw_at_ += LW_SEGMENT_BATCH * LW_THREADS) {    \
@@ -27,12 +27,22 @@ LW_DEVICE void lw_prefetch_bounds(const lw_env *env, lw_range segments) {
         lw_prefetch_part(lw_memory(env, lw_offsets_word) + segments.begin * LW_OFFSET_SIZE, count * LW_OFFSET_SIZE);
 }
 
-LW_DEVICE void lw_mark_head(lw_env *env, lw_tile tile, lw_rooms rooms, lw_u64 segment, lw_range bounds) {
-    lw_check_bounds(env, segment, bounds);
+LW_DEVICE void lw_mark_head(lw_tile tile, lw_rooms rooms, lw_range bounds) {
     if (bounds.begin - tile.first >= tile.count || bounds.begin == bounds.end) return;
     const lw_u32 position = (lw_u32)(bounds.begin - tile.first);
     const lw_u32 bit = position / LW_GROUP * 8 * (lw_u32)sizeof(lw_marks) + position % LW_GROUP;
     lw_atomic_or((LW_LOCAL lw_u32 *)rooms.marks + bit / 32, 1U << bit % 32);
+}
+
+/* Reporting is kept out of the loop, where it would take registers. */
+LW_DEVICE void lw_mark_heads(lw_env *env, lw_tile tile, lw_rooms rooms) {
+    const lw_u64 end = lw_starts_end(env, tile);
+    lw_bool are_sound = true;
+    LW_EACH_SEGMENT(tile.ends.begin, end, segment, bounds,
+                    (are_sound &= lw_are_sound(env, bounds), lw_mark_head(tile, rooms, bounds)))
+    LW_NO_UNROLL
+    for (lw_u64 segment = tile.ends.begin + lw_thread(); !are_sound && segment < end; segment += LW_THREADS)
+        lw_check_bounds(env, segment, lw_bounds(env, segment));
 }
 
 /* Before a barrier. */
@@ -116,8 +126,7 @@ LW_DEVICE void lw_await_part(lw_env *env, lw_tile tile, lw_rooms rooms, lw_span 
 /* Afterwards each warp can read the items and marks of its own part. */
 LW_DEVICE void lw_finish_tile(lw_env *env, lw_tile tile, lw_rooms rooms, lw_span part, lw_bool has_items) {
 #if LW_HAS_BOUNDS(LW_MARKS)
-    LW_EACH_SEGMENT(tile.ends.begin, lw_starts_end(env, tile), segment, bounds,
-                    lw_mark_head(env, tile, rooms, segment, bounds))
+    lw_mark_heads(env, tile, rooms);
     if (!has_items) lw_await_part(env, tile, rooms, part);
     lw_sync();
 #elif LW_IS_MARKED

@@ -68,7 +68,7 @@ LW_DEVICE void lw_put_results(lw_env *env, LW_LOCAL lw_notes *notes, const lw_wo
 
 LW_DEVICE void lw_put_short_segment(lw_env *env, LW_LOCAL lw_notes *notes, lw_tile tile, lw_rooms rooms, lw_u64 segment,
                                     lw_range bounds) {
-    lw_check_bounds(env, segment, bounds);
+    /* Bad offsets fail this test too, and are reported with the marks. */
     const lw_u64 begin = bounds.begin - tile.first, length = bounds.end - bounds.begin;
     if (begin > tile.count || length > lw_lesser(LW_SHORT_ITEMS, tile.count - begin)) {
         lw_atomic_or(&notes->has_long_segment, 1);

@@ -18,11 +18,10 @@ LW_DEVICE void lw_report_total(const lw_env *env, lw_state total) {
     if (total.value != LW_EMPTY(env)) lw_atomic_max(lw_board(env) + LW_BOARD_FOUND, ~(lw_u64)total.value);
 }
 
-/* `share` is this worker's, of `shares`. */
-LW_DEVICE void lw_leave_search(lw_env *env, lw_u64 share, lw_u64 shares) {
+LW_DEVICE void lw_leave_search(lw_env *env, lw_u32 workers) {
     LW_GLOBAL lw_u64 *board = lw_board(env);
     lw_fence();
-    if (lw_atomic_add(board + LW_BOARD_LEFT, share) + share < shares) return;
+    if (lw_atomic_add(board + LW_BOARD_LEFT, 1) + 1 < workers) return;
     lw_fence();
     const lw_u64 found = lw_atomic_exchange(board + LW_BOARD_FOUND, 0);
     board[LW_BOARD_SEARCHED] = board[LW_BOARD_LEFT] = 0;

@@ -3,8 +3,9 @@
 #include "algorithms/sweep/kernel/search.h"
 #include "algorithms/sweep/kernel/serial_items.h"
 
+/* A CPU's threads all run at once, so a ticket is needed only for its tag. */
 LW_DEVICE lw_tile lw_find_tile(lw_env *env, lw_u32 place) {
-    const lw_ticket ticket = lw_take_ticket(env, place);
+    const lw_ticket ticket = {place, lw_take_ticket(env, place).tag};
 #if LW_HAS_BOUNDS(LW_MARKS)
     const lw_range covered = lw_covered(env);
     return lw_tile_between(ticket, lw_find_cut(env, covered, ticket.tile, LW_CAPACITY),
@@ -130,42 +131,47 @@ LW_DEVICE void lw_put_results(lw_env *env, lw_tile tile, lw_rooms *rooms, lw_pre
 #endif
 }
 
-/* Returns the thread's next tile, if it has one. */
-LW_DEVICE lw_tile lw_sweep_tile(lw_env *env, lw_tile tile, lw_bool has_next) {
+/* The thread's next tile is `stride` tiles on. */
+LW_DEVICE void lw_sweep_tile(lw_env *env, lw_u32 place, lw_u32 stride) {
+    const lw_tile tile = lw_find_tile(env, place);
     lw_rooms rooms;
     lw_fill_rooms(env, tile, &rooms);
     const lw_state total = lw_tile_total(env, tile, &rooms);
     /* These keep a CPU's reads before the tile's total, and its writes after the earlier ones. */
     if (LW_WAITS && LW_COMPACTS(LW_KIND)) lw_fence();
-    if (!lw_publish_tile(env, tile.ticket, total, true)) return tile;
+    if (!lw_publish_tile(env, tile.ticket, total, true)) return;
     const lw_prefix before = lw_look_back(env, tile, total);
     if (LW_WAITS && LW_COMPACTS(LW_KIND)) lw_fence();
-    const lw_tile next = has_next ? lw_find_tile(env, 0) : tile;
-    if (!lw_only_sums(env)) lw_put_results(env, tile, &rooms, lw_unless_void(before), total, next.first);
+    if (!lw_only_sums(env))
+        lw_put_results(env, tile, &rooms, lw_unless_void(before), total, tile.first + (lw_u64)stride * tile.count);
     if (lw_is_last(env, tile.ticket)) lw_finish_sweep(env, lw_after(env, before, total));
-    return next;
 }
 
-#if LW_IS_LOOP && LW_STOPS_EARLY
-LW_LOOP_ENTRY(range) {
+/* A thread's job in any pass. */
+LW_DEVICE void lw_take_place(lw_env *env, lw_u64 place, lw_u32 stride) {
+    if (!LW_WAITS && lw_pass(env) >= LW_PASS_FIRST_LEVEL)
+        lw_build_parent(env, place);
+    else
+        lw_sweep_tile(env, (lw_u32)place, stride);
+}
+
+#if LW_IS_LOOP
+LW_LOOP_ENTRY(range, thread, threads) {
     lw_env env;
     LW_ENTER_LOOP(env);
-    if (range.begin == range.end) return;
+#if LW_STOPS_EARLY
     lw_rooms rooms;
     for (lw_ticket ticket; (ticket = lw_next_to_search(&env, LW_CAPACITY)).tile < lw_tiles(&env);)
         lw_report_total(&env, lw_tile_total(&env, lw_tile_of(&env, ticket, LW_CAPACITY), &rooms));
-    lw_leave_search(&env, range.end - range.begin, lw_tiles(&env));
-    lw_report_fault(&env);
-}
-#elif LW_IS_LOOP
-/* The range says only how many tickets this thread takes. */
-LW_LOOP_ENTRY(range) {
-    lw_env env;
-    LW_ENTER_LOOP(env);
-    if (range.begin == range.end) return;
-    lw_tile tile = lw_find_tile(&env, 0);
-    for (lw_u64 left = range.end - range.begin; left; left--) tile = lw_sweep_tile(&env, tile, left > 1);
+    lw_leave_search(&env, threads);
+#else
+    /* Threads that wait for each other take tiles in turn. Each gets the same ones in every call, which its cache may
+     * hold. */
+    const lw_u32 stride = LW_WAITS ? threads : 1;
+    for (lw_u64 k = LW_WAITS ? thread : range.begin; k < (LW_WAITS ? lw_tiles(&env) : range.end); k += stride)
+        lw_take_place(&env, lw_word(&env, LW_FIRST_BLOCK_WORD) + k, stride);
     if (lw_word(&env, LW_STREAMING_WORD)) lw_finish_streaming();
+#endif
     lw_report_fault(&env);
 }
 #else
@@ -173,10 +179,7 @@ LW_ENTRY(LW_EXACT_THREADS(LW_THREADS)) {
     lw_env env;
     LW_ENTER(env);
     const lw_u64 place = lw_word(&env, LW_FIRST_BLOCK_WORD) + (lw_u64)lw_block_index(0) * LW_THREADS + lw_thread();
-    if (place < lw_tiles(&env) && lw_pass(&env) >= LW_PASS_FIRST_LEVEL)
-        lw_build_parent(&env, place);
-    else if (place < lw_tiles(&env))
-        lw_sweep_tile(&env, lw_find_tile(&env, (lw_u32)place), false);
+    if (place < lw_tiles(&env)) lw_take_place(&env, place, 0);
     lw_report_fault(&env);
 }
 #endif

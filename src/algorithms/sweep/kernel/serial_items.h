@@ -5,7 +5,7 @@
 #include "algorithms/sweep/kernel/tile.h"
 
 /* A view is computed once, into a room, if its items are needed twice. */
-#define LW_KEEPS_INPUT (!lw_input_word && LW_KIND != LW_TOTAL && LW_KIND != LW_SEGMENT_TOTALS)
+#define LW_KEEPS_INPUT (LW_KIND == LW_SELECTION ? !lw_input_word : LW_SCANS(LW_KIND) && LW_INPUT_IS_COMPUTED)
 #define LW_KEEPS_KEYS (LW_HAS_KEYS && !lw_keys_word)
 #define LW_KEEPS_MARKS (LW_IS_MARKED && LW_KIND != LW_SEGMENT_TOTALS)
 #define LW_HAS_SIDE (LW_REST_ROOM || LW_KIND == LW_RUN_TOTALS)
@@ -128,9 +128,35 @@ LW_DEVICE lw_u64 lw_fold_lanes(lw_env *env, lw_tile tile, const lw_rooms *rooms,
     }
     for (lw_u32 half = LW_LANES / 2; half; half /= 2)
         for (lw_u64 k = 0; k < half; k++) lanes[k] = LW_OPERATOR(env, lanes[k], lanes[k + half]);
+#if LW_PICKS_FLOATS
     /* Which zero or NaN is the least or greatest depends on the order. */
-    if (LW_PICKS_FLOATS && !(lanes[0] < 0 || lanes[0] > 0)) return begin;
+    if (!(lanes[0] < 0 || lanes[0] > 0)) return begin;
+#endif
     *running = LW_OPERATOR(env, *running, lanes[0]);
+    return p;
+}
+#elif LW_IS_LOOP
+enum { LW_LANES = 128 };
+
+/* The same in order. Most rows hold no new extreme, and a vectorised look shows that. */
+LW_DEVICE lw_u64 lw_fold_lanes(lw_env *env, lw_tile tile, const lw_rooms *rooms, lw_u64 p, lw_u64 end,
+                               lw_accumulator *running) {
+    for (; p + LW_LANES <= end; p += LW_LANES) {
+        if (!LW_SCANS(LW_KIND))
+            lw_prefetch_items(env, tile.first + p + LW_PREFETCH_BYTES / sizeof(lw_input_item), LW_LANES);
+#if LW_MEASURE == LW_AS_ITEM_AND_PLACE && lw_input_word
+        lw_accumulator best = *running;
+        lw_u32 is_beaten = false;
+        best.place = false;
+        for (lw_u64 k = 0; k < LW_LANES; k++) {
+            lw_accumulator rival = LW_OPERAND(p + k);
+            rival.place = true;
+            is_beaten |= LW_OPERATOR(env, best, rival).place;
+        }
+        if (!is_beaten) continue;
+#endif
+        for (lw_u64 k = 0; k < LW_LANES; k++) lw_advance(env, running, true, false, LW_OPERAND(p + k));
+    }
     return p;
 }
 #else

@@ -54,8 +54,12 @@ LW_DEVICE lw_range lw_bounds(lw_env *env, lw_u64 segment) {
     return bounds;
 }
 
+LW_DEVICE lw_bool lw_are_sound(const lw_env *env, lw_range bounds) {
+    return LW_MARKS == LW_BY_ROWS || ((bounds.begin <= bounds.end) & (bounds.end <= lw_word(env, LW_COUNT_WORD)));
+}
+
 LW_DEVICE void lw_check_bounds(const lw_env *env, lw_u64 segment, lw_range bounds) {
-    if (LW_MARKS == LW_BY_ROWS || (bounds.begin <= bounds.end && bounds.end <= lw_word(env, LW_COUNT_WORD))) return;
+    if (lw_are_sound(env, bounds)) return;
     lw_raise_fault(env, LW_BAD_OFFSETS, LW_IS_REVERSED && lw_segments(env) ? lw_segments(env) - 1 - segment : segment);
 }
 
