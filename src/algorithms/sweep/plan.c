@@ -114,10 +114,12 @@ static bool plan_blocks(lw_sweep_plan *plan, const lw_device *device) {
     const uint32_t warp = device->info.warp_size, pack_bytes = group_bytes(plan, plan->pack);
     /* Narrow or odd items and busy views take more registers, and large accumulators as many as they can get. */
     const bool is_lean = plan->pack <= 4 && plan->pack * widest_of(plan->rooms) <= 16 && !plan->source.shape->work;
-    const uint32_t blocks = is_lean ? LW_LEAN_RESIDENT_TILES : LW_RESIDENT_TILES;
+    /* A search of the offsets leaves most of a block idle, so those blocks are smaller and more. */
+    const bool searches = plan->job->marks == LW_BY_OFFSETS;
+    const uint32_t blocks = searches ? 2 * LW_RESIDENT_TILES : is_lean ? LW_LEAN_RESIDENT_TILES : LW_RESIDENT_TILES;
     plan->resident_blocks = plan->state_size <= LW_MAX_LEAN_STATE ? blocks : 0;
 
-    plan->threads = LW_SWEEP_THREADS;
+    plan->threads = searches ? LW_SWEEP_THREADS / 2 : LW_SWEEP_THREADS;
     while (plan->threads > device->info.max_block_threads || plan->threads > warp * warp) plan->threads /= 2;
     const uint32_t budget = room_budget(plan, device, plan->job->request->stops_early ? LW_SEARCH_TILE_SHARE : blocks);
     /* Long runs make up for the work between threads, which grows with the accumulator. */

@@ -54,7 +54,7 @@ LW_DEVICE lw_u64 lw_last_head(lw_env *env, lw_tile tile, const lw_rooms *rooms) 
 LW_DEVICE lw_state lw_tile_total(lw_env *env, lw_tile tile, lw_rooms *rooms) {
     lw_state total = lw_empty_state(env);
     lw_mark_tile(env, tile, rooms);
-    if (!tile.count) return total;
+    if (!tile.count || (LW_SCANS(LW_KIND) && lw_tiles(env) == 1)) return total;
     const lw_u64 head = lw_last_head(env, tile, rooms);
     const lw_bool has_head = head < tile.count;
     total.value = lw_fold(env, tile, rooms, has_head ? head : 0, tile.count, has_head);
@@ -100,8 +100,13 @@ LW_DEVICE void lw_put_results(lw_env *env, lw_tile tile, lw_rooms *rooms, lw_pre
     for (lw_u64 begin = 0; begin < tile.count; begin += LW_BATCH) {
         const lw_u32 count = (lw_u32)lw_lesser(LW_BATCH, tile.count - begin);
         lw_prefetch_items(env, next + begin, LW_BATCH);
-        lw_scan_batch(env, tile, rooms, begin, count, &before);
-        LW_DRAIN(output, rooms->results, lw_index_of(env, tile.first + begin, count), count);
+        const lw_i64 first = lw_index_of(env, tile.first + begin, count);
+        lw_result_item *results = rooms->results;
+#if LW_IS_LOOP && lw_output_word && LW_KIND != LW_NEIGHBOURS
+        if (!lw_word(env, LW_STREAMING_WORD)) results = (lw_result_item *)lw_memory(env, lw_output_word) + first;
+#endif
+        lw_scan_batch(env, tile, rooms, begin, count, &before, results);
+        if (results == rooms->results) LW_DRAIN(output, results, first, count);
     }
 #elif LW_KIND == LW_SEGMENT_TOTALS
     for (lw_u64 segment = tile.ends.begin; segment < tile.ends.end; segment++) {
