@@ -47,7 +47,6 @@ template <collective Kind, class T, int Width> __global__ void cub_warp(T *data,
     });
 }
 
-// As CUB's reduction reaches the first thread alone, only that one keeps it.
 template <collective Kind, class T, int Threads, int Items>
 __global__ void __launch_bounds__(Threads) lanework_block(T *data, const int *table) {
     __shared__ LW_SCAN_STORAGE(T, Threads) storage;
@@ -56,22 +55,32 @@ __global__ void __launch_bounds__(Threads) lanework_block(T *data, const int *ta
         if (Kind == reduce) lw_block_reduce_items(items, lw_op_add, LW_FULL_TILE, &carry, &storage);
         if (Kind == inclusive) lw_block_inclusive_scan_items(items, lw_op_add, LW_FULL_TILE, &carry, &storage);
         if (Kind == exclusive) lw_block_exclusive_scan_items(items, 0, lw_op_add, LW_FULL_TILE, &carry, &storage);
-        if (Kind == reduce && threadIdx.x == 0) items[0] = carry.value;
+        if (Kind == reduce) items[0] = carry.value;
         __syncthreads();
     });
 }
 
-template <collective Kind, class T, int Threads, int Items, cub::BlockScanAlgorithm Algorithm>
-__global__ void __launch_bounds__(Threads) cub_block(T *data, const int *table) {
-    using reducer = cub::BlockReduce<T, Threads>;
-    using scanner = cub::BlockScan<T, Threads, Algorithm>;
-    __shared__ typename reducer::TempStorage reduce_storage;
-    __shared__ typename scanner::TempStorage scan_storage;
+// CUB's reduction reaches the first thread alone, which passes it on behind the barrier that ends the round anyway.
+template <class T, int Threads, int Items, cub::BlockReduceAlgorithm Algorithm>
+__global__ void __launch_bounds__(Threads) cub_block_reduce(T *data, const int *table) {
+    using reducer = cub::BlockReduce<T, Threads, Algorithm>;
+    __shared__ typename reducer::TempStorage storage;
+    __shared__ T total;
     repeat_sum<T, Items>(data, table, rounds, [&](auto &items) {
-        const T total = Kind == reduce ? reducer(reduce_storage).Sum(items) : 0;
-        if (Kind == inclusive) scanner(scan_storage).InclusiveSum(items, items);
-        if (Kind == exclusive) scanner(scan_storage).ExclusiveSum(items, items);
-        if (Kind == reduce && threadIdx.x == 0) items[0] = total;
+        const T sum = reducer(storage).Sum(items);
+        if (threadIdx.x == 0) total = sum;
+        __syncthreads();
+        items[0] = total;
+    });
+}
+
+template <collective Kind, class T, int Threads, int Items, cub::BlockScanAlgorithm Algorithm>
+__global__ void __launch_bounds__(Threads) cub_block_scan(T *data, const int *table) {
+    using scanner = cub::BlockScan<T, Threads, Algorithm>;
+    __shared__ typename scanner::TempStorage storage;
+    repeat_sum<T, Items>(data, table, rounds, [&](auto &items) {
+        if (Kind == inclusive) scanner(storage).InclusiveSum(items, items);
+        if (Kind == exclusive) scanner(storage).ExclusiveSum(items, items);
         __syncthreads();
     });
 }
@@ -81,15 +90,21 @@ template <collective Kind, class T, int Width> void warp_row(const report &out, 
                warp_threads, lanework_warp<Kind, T, Width>, cub_warp<Kind, T, Width>);
 }
 
-// A scan has a row for CUB's default algorithm, and one for the algorithm of its own device-wide scans.
+// CUB's default algorithm comes first. Its memoizing scan is left out, as it is no faster here.
 template <collective Kind, class T, int Threads, int Items> void block_row(const report &out, const char *type) {
     const row r = {"block_" + collective_names[Kind], type, std::to_string(Threads) + " x " + std::to_string(Items),
                    Threads * Items, 0};
-    const kernel<T> ours = lanework_block<Kind, T, Threads, Items>;
-    compare<T>(out, r, Threads, ours, cub_block<Kind, T, Threads, Items, cub::BLOCK_SCAN_RAKING>);
-    if constexpr (Kind != reduce)
-        compare<T>(out, r, Threads, ours, cub_block<Kind, T, Threads, Items, cub::BLOCK_SCAN_WARP_SCANS>,
-                   "CUB warp scans");
+    const auto beside = [&](const char *peer, kernel<T> theirs) {
+        compare<T>(out, r, Threads, lanework_block<Kind, T, Threads, Items>, theirs, peer);
+    };
+    if constexpr (Kind == reduce) {
+        beside("CUB", cub_block_reduce<T, Threads, Items, cub::BLOCK_REDUCE_WARP_REDUCTIONS>);
+        beside("CUB raking", cub_block_reduce<T, Threads, Items, cub::BLOCK_REDUCE_RAKING>);
+        beside("CUB commutative", cub_block_reduce<T, Threads, Items, cub::BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY>);
+    } else {
+        beside("CUB", cub_block_scan<Kind, T, Threads, Items, cub::BLOCK_SCAN_RAKING>);
+        beside("CUB warp scans", cub_block_scan<Kind, T, Threads, Items, cub::BLOCK_SCAN_WARP_SCANS>);
+    }
 }
 
 template <class T, collective... Kinds> void sum_rows(const report &out, const char *type) {

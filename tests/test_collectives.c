@@ -123,7 +123,8 @@ static void check_block_forms(lw_dim3 block, int items) {
     for (int t = 0; t < BLOCKS * threads; t++) assert_int_equal(faults[t], 0);
 }
 
-TEST(block_forms_with_a_partial_warp) { check_block_forms((lw_dim3){10, 5, 3}, 3); }
+/* The rakers' last run is partial too. */
+TEST(block_forms_with_a_partial_warp) { check_block_forms((lw_dim3){11, 7, 2}, 3); }
 
 TEST(block_forms_with_many_warps_and_single_items) { check_block_forms((lw_dim3){20, 32, 1}, 1); }
 

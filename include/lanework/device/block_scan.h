@@ -1,5 +1,6 @@
-/* Scans and reductions over a block. Each thread combines its items, each warp scans its threads' sums, and after one
- * barrier every thread combines the warps' totals. Operators are as in warp_scan.h. */
+/* Scans and reductions over a block. Each thread combines its items. The first threads, the rakers, each combine a run
+ * of those sums from shared memory, and only their warps shuffle. They leave each thread what precedes it in place of
+ * its sum. Operators are as in warp_scan.h. */
 #ifndef LANEWORK_DEVICE_BLOCK_SCAN_H
 #define LANEWORK_DEVICE_BLOCK_SCAN_H
 
@@ -22,17 +23,44 @@
 #define LW_OF_LANE_BEFORE_(variable) (variable)
 #define LW_SCAN_WARP_(variable, reach, op) (void)(reach);
 #endif
-#define LW_WARPS_(threads) (((threads) + LW_LANES_ - 1) / LW_LANES_)
+#define LW_PARTS_(count, each) (((count) + (each)-1) / (each))
+#define LW_WARPS_(threads) LW_PARTS_(threads, LW_LANES_)
 
-/* The type of the shared storage. `closed` is what a warp's first head ends; `thread_count` is only for sizeof. */
-#define LW_SCAN_STORAGE(type, threads)                                                               \
-    union {                                                                                          \
-        struct {                                                                                     \
-            __attribute__((aligned(16))) type total[LW_WARPS_(threads)], closed[LW_WARPS_(threads)]; \
-            __attribute__((aligned(4))) lw_u8 has_head[LW_WARPS_(threads)];                          \
-        } warps;                                                                                     \
-        char (*thread_count)[threads];                                                               \
+/* Runs fill as few warps as they can with at most 16 words each, and are whole words, to avoid bank conflicts. With
+ * runs of one, each thread rakes its own sum in its registers. That is quicker where there is little to shuffle, keeps
+ * the storage of large types small, and suits sub-groups, since on PoCL the whole block must reach every shuffle. */
+#if defined(LW_LANES_SUB_GROUP_)
+#define LW_RUN_(size, warps) 1
+#else
+#define LW_RUN_(size, warps)                                                                           \
+    ((warps) == 1 || LW_PARTS_(size, 4) * (warps) < 4 || (size) > 16 ? 1                               \
+                                                                     : LW_EVEN_RUN_(warps,             \
+                                                                                    (size) > 8   ? 4   \
+                                                                                    : (size) > 4 ? 8   \
+                                                                                                 : 16, \
+                                                                                    4 / LW_POWER_IN_(size, 4)))
+#define LW_EVEN_RUN_(warps, most, unit) (LW_PARTS_(warps, LW_PARTS_(warps, most) * (unit)) * (unit))
+#endif
+#define LW_RAKING_WARPS_(threads, run) LW_PARTS_(LW_WARPS_(threads), run)
+#define LW_RAKERS_(threads, run) ((run) > 1 ? LW_RAKING_WARPS_(threads, run) * LW_LANES_ : 1)
+
+/* Each run's flags take an odd number of words, which spreads them over the banks. */
+#define LW_FLAG_BYTES_(run) (4 * (LW_PARTS_(run, 4) | 1))
+
+/* The type of the shared storage. A sum is cut if it starts at a head. `total` is for each warp of rakers, `edge` for
+ * what any warp tells its neighbours, and `thread_count` only for sizeof. */
+#define LW_SCAN_STORAGE(type, threads) LW_SCAN_STORAGE_(type, threads, LW_RUN_(sizeof(type), LW_WARPS_(threads)))
+#define LW_SCAN_STORAGE_(type, threads, run)                                                                   \
+    union {                                                                                                    \
+        struct {                                                                                               \
+            LW_EXCHANGE_STORAGE(type, LW_RAKERS_(threads, run), run) sums;                                     \
+            __attribute__((aligned(16))) type total[LW_RAKING_WARPS_(threads, run)], edge[LW_WARPS_(threads)]; \
+            __attribute__((aligned(16))) lw_u8 is_cut[LW_RAKERS_(threads, run)][LW_FLAG_BYTES_(run)],          \
+                total_is_cut[LW_RAKING_WARPS_(threads, run)], has_edge[LW_WARPS_(threads)];                    \
+        } parts;                                                                                               \
+        char (*thread_count)[threads];                                                                         \
     }
+#define LW_THREADS_OF_(storage) sizeof(*(storage)->thread_count)
 
 /* The type of what passes from tile to tile, which every thread holds. It starts as {0}, since there is no identity. */
 #define LW_CARRY(type)  \
@@ -52,7 +80,7 @@ LW_DEVICE lw_share_ lw_make_share_(lw_u32 threads, lw_u32 items, lw_i64 valid) {
     const lw_u32 count = valid < 0 ? 0 : (lw_u32)valid, first = lw_thread() * items;
     lw_share_ share;
     share.threads = is_full ? threads : (count + items - 1) / items;
-    share.items = is_full || first + items <= count ? items : first < count ? count - first : 0;
+    share.items = is_full || first + items <= count ? items : first < count ? count % items : 0;
     share.warp = lw_thread() / LW_LANES_;
     share.lane = lw_thread() % LW_LANES_;
     share.ends_warp =
@@ -60,15 +88,15 @@ LW_DEVICE lw_share_ lw_make_share_(lw_u32 threads, lw_u32 items, lw_i64 valid) {
     return share;
 }
 
-/* The steps below share their variables. `is_head` is an expression of the item lw_k_. No loop or shuffle stands in a
- * condition that is not constant, which PoCL needs. */
+/* The steps below share their variables. `is_head` is an expression of the item lw_k_. With sub-groups or without
+ * shuffles, no loop or shuffle stands in a condition that is not constant, which PoCL needs. */
 #define LW_EACH_OWN_(array)         \
     LW_EACH_ITEM_(LW_EXTENT(array)) \
         if (lw_k_ < lw_mine_.items)
-#define LW_EACH_WARP_(storage)                                                 \
-    LW_WARP_LOOP_                                                              \
-    for (lw_u32 lw_w_ = 0; lw_w_ < LW_EXTENT((storage)->warps.total); lw_w_++) \
-        if (lw_w_ * LW_LANES_ < lw_mine_.threads)
+#define LW_EACH_WARP_(slots, run)                             \
+    LW_WARP_LOOP_                                             \
+    for (lw_u32 lw_w_ = 0; lw_w_ < LW_EXTENT(slots); lw_w_++) \
+        if (lw_w_ * LW_LANES_ * (run) < lw_mine_.threads)
 
 /* Appends `next` to `sum`, or starts again from it. */
 #define LW_APPEND_(sum, next, continues, op)         \
@@ -78,139 +106,168 @@ LW_DEVICE lw_share_ lw_make_share_(lw_u32 threads, lw_u32 items, lw_i64 valid) {
         (sum) = lw_next_;                            \
     } while (0)
 
-#define LW_BEGIN_TILE_(array, valid, carry, storage)                                                                \
-    LW_STATIC_ASSERT(sizeof((array)[0]) == sizeof((storage)->warps.total[0]) &&                                     \
-                         sizeof((array)[0]) == sizeof((carry)->value),                                              \
-                     "items, carry and storage differ in type");                                                    \
-    const lw_share_ lw_mine_ = lw_make_share_(sizeof(*(storage)->thread_count), LW_EXTENT(array), (lw_i64)(valid)); \
-    LW_TYPEOF((carry)->value) lw_sum_ = (carry)->value, lw_before_ = lw_sum_, lw_next_ = lw_sum_;                   \
-    lw_bool lw_has_before_ = lw_mine_.warp || (carry)->is_set
+#define LW_BEGIN_TILE_(array, valid, carry, storage)                                                       \
+    LW_STATIC_ASSERT(sizeof((array)[0]) == sizeof((storage)->parts.total[0]) &&                            \
+                         sizeof((array)[0]) == sizeof((carry)->value),                                     \
+                     "items, carry and storage differ in type");                                           \
+    const lw_share_ lw_mine_ = lw_make_share_(LW_THREADS_OF_(storage), LW_EXTENT(array), (lw_i64)(valid)); \
+    LW_TYPEOF((carry)->value) lw_sum_ = (carry)->value, lw_before_ = lw_sum_, lw_next_ = lw_sum_;          \
+    lw_bool lw_has_before_ = lw_thread() || (carry)->is_set
 
-/* Two ways to put what precedes the warp in lw_before_ and advance the carry. Few totals are quicker one by one; of
- * many, each lane takes one. */
-#define LW_HAS_MANY_WARPS_(threads) \
-    (LW_WARPS_(threads) > 8 && LW_WARPS_(threads) <= LW_LANES_ && (threads) % LW_LANES_ == 0)
-
-#define LW_FOLD_TOTALS_(is_segmented, op, carry, storage)                                                    \
-    LW_EACH_WARP_(storage) {                                                                                 \
-        if (lw_w_ == lw_mine_.warp) lw_before_ = (carry)->value;                                             \
-        LW_APPEND_((carry)->value, (storage)->warps.total[lw_w_],                                            \
-                   (lw_w_ || (carry)->is_set) && !((is_segmented) && (storage)->warps.has_head[lw_w_]), op); \
-        (carry)->is_set = true;                                                                              \
+/* Sets lw_sum_ and lw_is_cut_, if the share has items. */
+#define LW_SUM_(share, array, is_head, op)                            \
+    LW_EACH_ITEM_(LW_EXTENT(array)) {                                 \
+        if (lw_k_ >= (share).items) continue;                         \
+        LW_APPEND_(lw_sum_, (array)[lw_k_], lw_k_ && !(is_head), op); \
+        lw_is_cut_ = (lw_k_ && lw_is_cut_) || (is_head);              \
     }
 
-#define LW_SCAN_TOTALS_(is_segmented, op, carry, storage)                                                       \
-    const lw_u32 lw_warps_ = LW_WARPS_(lw_mine_.threads), lw_w_ = lw_mine_.lane;                                \
-    const lw_bool lw_takes_ = lw_w_ < lw_warps_;                                                                \
-    const lw_u64 lw_cuts_ = (is_segmented) ? LW_VOTES_(lw_takes_ && (storage)->warps.has_head[lw_w_]) : 0;      \
-    const lw_u32 lw_back_ = lw_takes_ ? lw_reach_to_head_(lw_cuts_, lw_w_) : 0;                                 \
-    LW_TYPEOF(lw_sum_) lw_total_ = lw_before_;                                                                  \
-    if (lw_takes_)                                                                                              \
-        LW_APPEND_(lw_total_, (storage)->warps.total[lw_w_], !lw_w_ && (carry)->is_set && !(lw_cuts_ & 1), op); \
-    LW_SCAN_WARP_(lw_total_, lw_back_, op)                                                                      \
-    lw_next_ = LW_OF_LANE_(lw_total_, lw_mine_.warp - 1);                                                       \
-    if (lw_mine_.warp) lw_before_ = lw_next_;                                                                   \
-    (carry)->value = LW_OF_LANE_(lw_total_, lw_warps_ - 1);                                                     \
-    if (lw_warps_) (carry)->is_set = true;
+/* A raker's items are the sums of its run. It moves even those that do not exist, so that accesses can be wide. */
+#define LW_BEGIN_RAKE_(storage)                                                                      \
+    const lw_share_ lw_rake_ =                                                                       \
+        lw_make_share_(LW_HAS_SHUFFLES && lw_gathers_ ? lw_shape_.threads : LW_THREADS_OF_(storage), \
+                       LW_EXTENT(lw_run_), lw_mine_.threads)
+#define LW_EACH_IN_RUN_               \
+    LW_EACH_ITEM_(LW_EXTENT(lw_run_)) \
+        if (lw_gathers_ && lw_rake_.items)
+#define LW_LOAD_RUN_(is_segmented, storage)                                              \
+    LW_EACH_IN_RUN_ {                                                                    \
+        LW_MOVE_(lw_run_[lw_k_], (storage)->parts.sums.slots[LW_BLOCKED_]);              \
+        lw_cuts_[lw_k_] = (is_segmented) && (storage)->parts.is_cut[lw_thread()][lw_k_]; \
+    }
 
-/* Leaves the warp's inclusive scan in lw_sum_ and what precedes the warp in lw_before_, and advances the carry. */
-#define LW_SCAN_WARPS_(array, is_segmented, is_head, only_total, op, valid, carry, storage)    \
-    LW_BEGIN_TILE_(array, valid, carry, storage);                                              \
-    lw_bool lw_has_head_ = false;                                                              \
-    LW_EACH_OWN_(array) {                                                                      \
-        LW_APPEND_(lw_sum_, (array)[lw_k_], lw_k_ && !(is_head), op);                          \
-        if (is_head) lw_has_head_ = true;                                                      \
-    }                                                                                          \
+/* Stores each raking warp's total, and leaves the sum of the warp's earlier runs in lw_sum_ and lw_is_cut_. */
+#define LW_RAKE_UP_(is_segmented, only_total, op, storage)                                     \
+    LW_BEGIN_RAKE_(storage);                                                                   \
+    LW_LOAD_RUN_(is_segmented, storage)                                                        \
+    LW_SUM_(lw_rake_, lw_run_, lw_cuts_[lw_k_], op)                                            \
     const LW_TYPEOF(lw_sum_) lw_own_ = lw_sum_;                                                \
-    const lw_u64 lw_heads_ = (is_segmented) ? LW_VOTES_(lw_has_head_) : 0;                     \
-    const lw_u32 lw_reach_ = lw_mine_.items ? lw_reach_to_head_(lw_heads_, lw_mine_.lane) : 0; \
-    if (!((only_total) && LW_REDUCE_AT_ONCE_(lw_sum_, lw_mine_.items, op, LW_LANES_))) {       \
+    const lw_u64 lw_heads_ = (is_segmented) ? LW_VOTES_(lw_rake_.items && lw_is_cut_) : 0;     \
+    const lw_u32 lw_reach_ = lw_rake_.items ? lw_reach_to_head_(lw_heads_, lw_rake_.lane) : 0; \
+    if (!((only_total) && LW_REDUCE_AT_ONCE_(lw_sum_, lw_rake_.items, op, LW_LANES_))) {       \
         LW_SCAN_WARP_(lw_sum_, lw_reach_, op)                                                  \
     }                                                                                          \
-    if (lw_mine_.ends_warp) {                                                                  \
-        LW_MOVE_((storage)->warps.total[lw_mine_.warp], lw_sum_);                              \
-        if (is_segmented) (storage)->warps.has_head[lw_mine_.warp] = lw_heads_ != 0;           \
+    if (lw_rake_.ends_warp) {                                                                  \
+        LW_MOVE_((storage)->parts.total[lw_rake_.warp], lw_sum_);                              \
+        if (is_segmented) (storage)->parts.total_is_cut[lw_rake_.warp] = lw_heads_ != 0;       \
     }                                                                                          \
-    lw_sync();                                                                                 \
-    if (!(only_total) && LW_HAS_MANY_WARPS_(sizeof(*(storage)->thread_count))) {               \
-        LW_SCAN_TOTALS_(is_segmented, op, carry, storage)                                      \
-    } else {                                                                                   \
-        LW_FOLD_TOTALS_(is_segmented, op, carry, storage)                                      \
-    }                                                                                          \
-    (void)&lw_own_, (void)&lw_before_, (void)&lw_has_before_
+    if (!(only_total) && ((is_segmented) || !LW_TAKE_BACK_(lw_sum_, lw_own_, op)))             \
+        lw_sum_ = LW_OF_LANE_BEFORE_(lw_sum_);                                                 \
+    lw_is_cut_ = (lw_heads_ & lw_lane_bits(lw_rake_.lane + 1) >> 1) != 0;
 
-/* Extends lw_before_ by the sum of the warp's first `lanes`. */
-#define LW_APPEND_LANES_(lanes, op)                                                                \
-    if (lw_mine_.items && (lanes)) {                                                               \
-        LW_APPEND_(lw_before_, lw_sum_, lw_has_before_ && !(lw_heads_ & lw_lane_bits(lanes)), op); \
-        lw_has_before_ = true;                                                                     \
+/* Advances the carry, and puts what precedes a raking warp in lw_before_. */
+#define LW_FOLD_TOTALS_(is_segmented, op, carry, storage)                                                        \
+    lw_sync();                                                                                                   \
+    LW_EACH_WARP_((storage)->parts.total, LW_EXTENT(lw_run_)) {                                                  \
+        if (lw_w_ && lw_w_ == lw_mine_.warp) lw_before_ = (carry)->value;                                        \
+        LW_APPEND_((carry)->value, (storage)->parts.total[lw_w_],                                                \
+                   (lw_w_ || (carry)->is_set) && !((is_segmented) && (storage)->parts.total_is_cut[lw_w_]), op); \
+        (carry)->is_set = true;                                                                                  \
     }
 
-/* Makes lw_before_ what precedes the thread. */
-#define LW_REACH_THREAD_(is_segmented, op)                                                             \
-    if ((is_segmented) || !LW_TAKE_BACK_(lw_sum_, lw_own_, op)) lw_sum_ = LW_OF_LANE_BEFORE_(lw_sum_); \
-    LW_APPEND_LANES_(lw_mine_.lane, op)
+/* Replaces each sum by what precedes it, with `init`, which the other threads then need not apply. To keep a run in
+ * registers over a barrier would cost occupancy. */
+#define LW_RAKE_DOWN_(is_segmented, has_init, op, storage)                                                             \
+    LW_BEGIN_RAKE_(storage);                                                                                           \
+    if (!lw_one_warp_rakes_) LW_LOAD_RUN_(is_segmented, storage)                                                       \
+    if (lw_rake_.items && lw_rake_.lane)                                                                               \
+        LW_APPEND_(lw_before_, lw_sum_, (lw_was_set_ || (!lw_one_warp_rakes_ && lw_rake_.warp)) && !lw_is_cut_, op);   \
+    if (has_init) {                                                                                                    \
+        lw_sum_ = lw_init_;                                                                                            \
+        if (lw_rake_.items && lw_has_before_) lw_sum_ = op(lw_init_, lw_before_);                                      \
+        lw_before_ = lw_sum_;                                                                                          \
+    }                                                                                                                  \
+    LW_EACH_IN_RUN_ {                                                                                                  \
+        lw_sum_ = lw_before_;                                                                                          \
+        if ((has_init) && lw_cuts_[lw_k_]) lw_before_ = lw_init_;                                                      \
+        if (lw_k_ + 1 < lw_rake_.items)                                                                                \
+            LW_APPEND_(lw_before_, lw_run_[lw_k_], (has_init) || ((lw_k_ || lw_has_before_) && !lw_cuts_[lw_k_]), op); \
+        LW_MOVE_(lw_run_[lw_k_], lw_sum_);                                                                             \
+    }                                                                                                                  \
+    LW_EACH_IN_RUN_ LW_MOVE_((storage)->parts.sums.slots[LW_BLOCKED_], lw_run_[lw_k_]);
 
-#define LW_SCAN_OWN_(array, is_head, op)                                                     \
-    LW_EACH_OWN_(array) {                                                                    \
-        LW_APPEND_(lw_before_, (array)[lw_k_], (lw_k_ || lw_has_before_) && !(is_head), op); \
-        LW_MOVE_((array)[lw_k_], lw_before_);                                                \
+/* Advances the carry and, unless `only_total`, puts what precedes the thread in lw_before_. One raking warp needs no
+ * totals, so they can wait for the last barrier. */
+#define LW_SCAN_THREADS_(array, is_segmented, is_head, only_total, has_init, init, op, valid, carry, storage)         \
+    const LW_TYPEOF((carry)->value) lw_init_ = (init);                                                                \
+    LW_BEGIN_TILE_(array, valid, carry, storage);                                                                     \
+    LW_TYPEOF(lw_sum_) lw_run_[sizeof((storage)->parts.sums.item_count)];                                             \
+    lw_bool lw_cuts_[LW_EXTENT(lw_run_)], lw_is_cut_ = false;                                                         \
+    const lw_tile_ lw_shape_ = LW_TILE_(&(storage)->parts.sums, true);                                                \
+    const lw_bool lw_gathers_ = LW_EXTENT(lw_run_) > 1, lw_one_warp_rakes_ = LW_EXTENT((storage)->parts.total) == 1;  \
+    const lw_bool lw_rakes_ = !LW_HAS_SHUFFLES || !lw_gathers_ || lw_thread() < lw_shape_.threads,                    \
+                  lw_was_set_ = (carry)->is_set;                                                                      \
+    LW_SUM_(lw_mine_, array, is_head, op)                                                                             \
+    lw_run_[0] = lw_sum_, lw_cuts_[0] = lw_is_cut_;                                                                   \
+    if (lw_gathers_) {                                                                                                \
+        LW_MOVE_((storage)->parts.sums.slots[lw_slot_(lw_shape_, lw_thread())], lw_sum_);                             \
+        if (is_segmented)                                                                                             \
+            (storage)->parts.is_cut[lw_thread() / LW_EXTENT(lw_run_)][lw_thread() % LW_EXTENT(lw_run_)] = lw_is_cut_; \
+        lw_sync();                                                                                                    \
+    }                                                                                                                 \
+    if (lw_rakes_) {                                                                                                  \
+        LW_RAKE_UP_(is_segmented, only_total, op, storage)                                                            \
+    }                                                                                                                 \
+    if (!lw_one_warp_rakes_) {                                                                                        \
+        LW_FOLD_TOTALS_(is_segmented, op, carry, storage)                                                             \
+    }                                                                                                                 \
+    if (!(only_total) && lw_rakes_) {                                                                                 \
+        LW_RAKE_DOWN_(is_segmented, has_init, op, storage)                                                            \
+    }                                                                                                                 \
+    if (lw_one_warp_rakes_) {                                                                                         \
+        LW_FOLD_TOTALS_(is_segmented, op, carry, storage)                                                             \
+    }                                                                                                                 \
+    if (!(only_total) && lw_gathers_) {                                                                               \
+        if (!lw_one_warp_rakes_) lw_sync();                                                                           \
+        LW_MOVE_(lw_before_, (storage)->parts.sums.slots[lw_slot_(lw_shape_, lw_thread())]);                          \
     }
 
-/* A single item is already in the warp's scan, which saves a shuffle. */
-#define LW_BLOCK_INCLUSIVE_(array, is_segmented, is_head, op, valid, carry, storage)    \
-    do {                                                                                \
-        LW_SCAN_WARPS_(array, is_segmented, is_head, false, op, valid, carry, storage); \
-        if (LW_EXTENT(array) == 1) {                                                    \
-            LW_APPEND_LANES_(lw_mine_.lane + 1, op)                                     \
-            if (lw_mine_.items) LW_MOVE_((array)[0], lw_before_);                       \
-        } else {                                                                        \
-            LW_REACH_THREAD_(is_segmented, op)                                          \
-            LW_SCAN_OWN_(array, is_head, op)                                            \
-        }                                                                               \
+#define LW_BLOCK_INCLUSIVE_(array, is_segmented, is_head, op, valid, carry, storage)                            \
+    do {                                                                                                        \
+        LW_SCAN_THREADS_(array, is_segmented, is_head, false, false, (carry)->value, op, valid, carry, storage) \
+        LW_EACH_OWN_(array) {                                                                                   \
+            LW_APPEND_(lw_before_, (array)[lw_k_], (lw_k_ || lw_has_before_) && !(is_head), op);                \
+            LW_MOVE_((array)[lw_k_], lw_before_);                                                               \
+        }                                                                                                       \
     } while (0)
 
-#define LW_BLOCK_EXCLUSIVE_(array, is_segmented, is_head, init, op, valid, carry, storage) \
-    do {                                                                                   \
-        const LW_TYPEOF((carry)->value) lw_init_ = (init);                                 \
-        LW_SCAN_WARPS_(array, is_segmented, is_head, false, op, valid, carry, storage);    \
-        LW_REACH_THREAD_(is_segmented, op)                                                 \
-        lw_sum_ = lw_init_;                                                                \
-        if (lw_mine_.items && lw_has_before_) lw_sum_ = op(lw_init_, lw_before_);          \
-        LW_EACH_OWN_(array) {                                                              \
-            if (is_head) lw_sum_ = lw_init_;                                               \
-            lw_before_ = lw_sum_;                                                          \
-            LW_APPEND_(lw_sum_, (array)[lw_k_], true, op);                                 \
-            LW_MOVE_((array)[lw_k_], lw_before_);                                          \
-        }                                                                                  \
+#define LW_BLOCK_EXCLUSIVE_(array, is_segmented, is_head, init, op, valid, carry, storage)           \
+    do {                                                                                             \
+        LW_SCAN_THREADS_(array, is_segmented, is_head, false, true, init, op, valid, carry, storage) \
+        LW_EACH_OWN_(array) {                                                                        \
+            if (is_head) lw_before_ = lw_init_;                                                      \
+            lw_sum_ = lw_before_;                                                                    \
+            LW_APPEND_(lw_before_, (array)[lw_k_], true, op);                                        \
+            LW_MOVE_((array)[lw_k_], lw_sum_);                                                       \
+        }                                                                                            \
     } while (0)
 
 /* Runs `step` for each item lw_next_, with the one before it in lw_before_ if lw_has_before_. */
-#define LW_EACH_PAIR_(array, valid, carry, storage, step)                                                     \
-    do {                                                                                                      \
-        LW_BEGIN_TILE_(array, valid, carry, storage);                                                         \
-        LW_EACH_OWN_(array) LW_MOVE_(lw_sum_, (array)[lw_k_]);                                                \
-        if (lw_mine_.ends_warp) LW_MOVE_((storage)->warps.total[lw_mine_.warp], lw_sum_);                     \
-        lw_sum_ = LW_OF_LANE_BEFORE_(lw_sum_);                                                                \
-        lw_sync();                                                                                            \
-        if (lw_mine_.warp && lw_mine_.items) LW_MOVE_(lw_before_, (storage)->warps.total[lw_mine_.warp - 1]); \
-        if (lw_mine_.lane) lw_before_ = lw_sum_, lw_has_before_ = true;                                       \
-        if (lw_mine_.threads) {                                                                               \
-            LW_MOVE_((carry)->value, (storage)->warps.total[(lw_mine_.threads - 1) / LW_LANES_]);             \
-            (carry)->is_set = true;                                                                           \
-        }                                                                                                     \
-        LW_EACH_OWN_(array) {                                                                                 \
-            LW_MOVE_(lw_next_, (array)[lw_k_]);                                                               \
-            step;                                                                                             \
-            lw_before_ = lw_next_, lw_has_before_ = true;                                                     \
-        }                                                                                                     \
+#define LW_EACH_PAIR_(array, valid, carry, storage, step)                                                    \
+    do {                                                                                                     \
+        LW_BEGIN_TILE_(array, valid, carry, storage);                                                        \
+        LW_EACH_OWN_(array) LW_MOVE_(lw_sum_, (array)[lw_k_]);                                               \
+        if (lw_mine_.ends_warp) LW_MOVE_((storage)->parts.edge[lw_mine_.warp], lw_sum_);                     \
+        lw_sum_ = LW_OF_LANE_BEFORE_(lw_sum_);                                                               \
+        lw_sync();                                                                                           \
+        if (lw_mine_.warp && lw_mine_.items) LW_MOVE_(lw_before_, (storage)->parts.edge[lw_mine_.warp - 1]); \
+        if (lw_mine_.lane) lw_before_ = lw_sum_;                                                             \
+        if (lw_mine_.threads) {                                                                              \
+            LW_MOVE_((carry)->value, (storage)->parts.edge[(lw_mine_.threads - 1) / LW_LANES_]);             \
+            (carry)->is_set = true;                                                                          \
+        }                                                                                                    \
+        LW_EACH_OWN_(array) {                                                                                \
+            LW_MOVE_(lw_next_, (array)[lw_k_]);                                                              \
+            step;                                                                                            \
+            lw_before_ = lw_next_, lw_has_before_ = true;                                                    \
+        }                                                                                                    \
     } while (0)
 
 /* For a blocked array of items, in place. Only the tile's first `valid` are touched. They follow what `carry` holds,
  * and it then holds the total, without `init`. lw_sync() before the storage is used again. */
-#define lw_block_reduce_items(items, op, valid, carry, storage)               \
-    do {                                                                      \
-        LW_SCAN_WARPS_(items, false, false, true, op, valid, carry, storage); \
+#define lw_block_reduce_items(items, op, valid, carry, storage)                                       \
+    do {                                                                                              \
+        LW_SCAN_THREADS_(items, false, false, true, false, (carry)->value, op, valid, carry, storage) \
     } while (0)
 #define lw_block_inclusive_scan_items(items, op, valid, carry, storage) \
     LW_BLOCK_INCLUSIVE_(items, false, false, op, valid, carry, storage)
@@ -225,22 +282,23 @@ LW_DEVICE lw_share_ lw_make_share_(lw_u32 threads, lw_u32 items, lw_i64 valid) {
  */
 #define lw_block_segmented_reduce_items(array, heads, op, valid, carry, storage)                                       \
     do {                                                                                                               \
-        LW_SCAN_WARPS_(array, true, (heads)[lw_k_], false, op, valid, carry, storage);                                 \
-        LW_REACH_THREAD_(true, op)                                                                                     \
+        LW_SCAN_THREADS_(array, true, (heads)[lw_k_], false, false, (carry)->value, op, valid, carry, storage)         \
         lw_bool lw_is_open_ = true;                                                                                    \
         LW_EACH_OWN_(array) {                                                                                          \
             if (lw_is_open_) lw_sum_ = lw_before_, lw_is_open_ = !(heads)[lw_k_];                                      \
             LW_APPEND_(lw_before_, (array)[lw_k_], (lw_k_ || lw_has_before_) && !(heads)[lw_k_], op);                  \
             LW_MOVE_((array)[lw_k_], lw_before_);                                                                      \
         }                                                                                                              \
-        if (lw_lowest_bit(lw_heads_) == lw_mine_.lane) LW_MOVE_((storage)->warps.closed[lw_mine_.warp], lw_sum_);      \
+        const lw_u64 lw_heads_ = LW_VOTES_(!lw_is_open_);                                                              \
+        if (lw_mine_.ends_warp) (storage)->parts.has_edge[lw_mine_.warp] = lw_heads_ != 0;                             \
+        if (lw_lowest_bit(lw_heads_) == lw_mine_.lane) LW_MOVE_((storage)->parts.edge[lw_mine_.warp], lw_sum_);        \
         const lw_u64 lw_later_ = lw_heads_ & ~lw_lane_bits(lw_mine_.lane + 1);                                         \
         lw_sum_ = LW_OF_LANE_(lw_sum_, lw_lowest_bit(lw_later_));                                                      \
         lw_is_open_ = !lw_later_;                                                                                      \
         lw_sync();                                                                                                     \
-        LW_EACH_WARP_(storage) {                                                                                       \
-            if (lw_is_open_ && lw_w_ > lw_mine_.warp && (storage)->warps.has_head[lw_w_])                              \
-                LW_MOVE_(lw_sum_, (storage)->warps.closed[lw_w_]), lw_is_open_ = false;                                \
+        LW_EACH_WARP_((storage)->parts.edge, 1) {                                                                      \
+            if (lw_is_open_ && lw_w_ > lw_mine_.warp && (storage)->parts.has_edge[lw_w_])                              \
+                LW_MOVE_(lw_sum_, (storage)->parts.edge[lw_w_]), lw_is_open_ = false;                                  \
         }                                                                                                              \
         if (lw_is_open_) lw_sum_ = (carry)->value;                                                                     \
         LW_EACH_ITEM_(LW_EXTENT(array)) {                                                                              \
@@ -264,7 +322,7 @@ LW_DEVICE lw_share_ lw_make_share_(lw_u32 threads, lw_u32 items, lw_i64 valid) {
 #define LW_SINGLY_(item, is_head, storage, call, result)                                                          \
     LW_BEGIN_VALUE_                                                                                               \
     LW_LET_(lw_storage_, storage);                                                                                \
-    LW_TYPEOF(lw_storage_->warps.total[0]) lw_item_[1];                                                           \
+    LW_TYPEOF(lw_storage_->parts.total[0]) lw_item_[1];                                                           \
     LW_CARRY(LW_TYPEOF(lw_item_[0])) lw_carry_;                                                                   \
     lw_bool lw_head_[1];                                                                                          \
     lw_carry_.value = lw_item_[0] = (item), lw_carry_.is_set = false, lw_head_[0] = (is_head), (void)lw_head_[0]; \
