@@ -11,7 +11,7 @@ if(LANEWORK_SANITIZE)
     ASAN_OPTIONS=allocator_may_return_null=1:intercept_tls_get_addr=0)
 endif()
 
-add_library(test_support STATIC support.c sweep_support.c)
+add_library(test_support STATIC support.c sweep_operators.c sweep_support.c)
 target_link_libraries(test_support PUBLIC lanework "${CMOCKA_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS} m)
 set(suites exchange transform replace collectives shuffle gather views functions launch decompose context cache)
 set(sweep_suites reduce scan select segments)

@@ -27,6 +27,13 @@ typedef struct operation {
     void (*randomize)(const struct operation *op, void *item, size_t count);
 } operation;
 
+static inline bool is_float(lw_type type) { return type >= LW_F16 && type <= LW_F64; }
+static inline bool is_signed(lw_type type) { return type >= LW_I8 && type <= LW_I64; }
+/* True for a handful of `count` items. */
+static inline bool rarely(size_t count) { return random_below(count + 8) < 6; }
+long double greatest(lw_type type);
+long double identity(const operation *op);
+
 operation built_in(char symbol, lw_type input, lw_type accumulator, lw_type output);
 /* These do not commute, and no item is ever forgotten: maps x * scale + shift, and matrices of side 2 or 8. */
 operation affine_maps(void);

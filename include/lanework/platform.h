@@ -85,7 +85,7 @@ template <class T, unsigned long N> struct lw_extent_<T (&)[N]> { char items[N];
 /* Statements as an expression: LW_BEGIN_VALUE_ statements; LW_END_VALUE_(result). LW_LET_ declares a copy of any value,
  * such an expression too, which C++17 keeps out of LW_TYPEOF. */
 #if defined(__cplusplus)
-#define LW_LET_(name, value) auto name = (value)
+#define LW_LET_(name, value) auto name = (value) // NOLINT(bugprone-macro-parentheses)
 #define LW_BEGIN_VALUE_ ([&]() {
 #define LW_END_VALUE_(result) \
     return result;            \

@@ -60,7 +60,7 @@ static lw_status add_outputs(lw_sweep_job *job) {
     const char *name = request->output_name;
     const bool is_whole = request->is_partition || (LW_SCANS(request->kind) && !request->segments);
     const bool is_sparse = request->kind >= LW_INCLUSIVE && !is_whole;
-    LW_TRY(add(job, name, request->output, LW_WRITE | (is_sparse ? LW_SPARSE : 0), &job->output));
+    LW_TRY(lw_call_add(&job->call, name, &request->output->term, LW_WRITE | (is_sparse ? LW_SPARSE : 0), &job->output));
     LW_TRY(add(job, request->side_name, request->side, LW_WRITE | LW_SPARSE, &job->side));
     LW_TRY(add(job, "count", request->count, LW_WRITE, &job->counter));
 
@@ -123,9 +123,9 @@ static lw_status add_operator(lw_sweep_job *job) {
 
 static lw_status check_moved_items(const lw_sweep_job *job) {
     const lw_sweep *request = job->request;
-    const lw_type moved = (request->kind == LW_SELECTION ? job->input : job->keys).shape->type;
+    const lw_type moved = lw_type_of(*(request->kind == LW_SELECTION ? request->input : request->keys));
     if (request->kind == LW_SELECTION) LW_TRY(check_conversion(request->output_name, moved, job->output.shape->type));
-    return request->side ? check_conversion(request->side_name, moved, job->side.shape->type) : LW_OK;
+    return job->side.shape ? check_conversion(request->side_name, moved, job->side.shape->type) : LW_OK;
 }
 
 lw_status lw_check_sweep(lw_context *ctx, const lw_sweep *request, lw_sweep_job *job) {
@@ -139,7 +139,7 @@ lw_status lw_check_sweep(lw_context *ctx, const lw_sweep *request, lw_sweep_job 
     LW_TRY(lw_call_add_scratch(call, 0, &board_word));
 
     LW_TRY(add(job, request->keys_name, request->keys, LW_READ, &job->keys));
-    LW_TRY(add(job, "input", request->input, LW_READ, &job->input));
+    LW_TRY(lw_call_add(call, "input", &request->input->term, LW_READ, &job->input));
     LW_TRY(check_count(request->keys_name, request->keys, job->count, "input has"));
     LW_TRY(add_segments(job));
     LW_TRY(add_outputs(job));

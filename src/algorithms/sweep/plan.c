@@ -160,7 +160,8 @@ static uint32_t choose_tile_rows(const lw_sweep_plan *plan) {
 /* Segments count as items, so that no mix of lengths crowds a tile: see kernel/tile.h. */
 static void cut_tiles(lw_sweep_plan *plan) {
     const lw_sweep_job *job = plan->job;
-    plan->snap = LW_HAS_BOUNDS(job->marks) ? smaller(plan->capacity / plan->steps / 4, LW_SNAP_ITEMS) : 0;
+    plan->snap =
+        LW_HAS_BOUNDS(job->marks) ? smaller((plan->is_serial ? 1 : plan->threads) * plan->group / 4, LW_SNAP_ITEMS) : 0;
     plan->tile_rows = choose_tile_rows(plan);
     const uint32_t stride = plan->capacity - plan->snap;
     plan->tiles = plan->tile_rows ? lw_decompose_blocked(job->segment_count, plan->tile_rows).parts

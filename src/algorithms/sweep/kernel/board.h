@@ -24,7 +24,7 @@ LW_DEVICE lw_u64 lw_tile_rows(const lw_env *env) {
     return LW_MARKS == LW_BY_ROWS ? lw_word(env, LW_TILE_ROWS_WORD) : 0;
 }
 LW_DEVICE lw_bool lw_uses_board(const lw_env *env) { return lw_tiles(env) > 1 && !lw_tile_rows(env); }
-LW_DEVICE lw_u64 lw_tagged(lw_u32 tag, lw_u32 bits) { return (lw_u64)tag << 32 | bits; }
+LW_DEVICE lw_u64 lw_tagged(lw_u32 tag, lw_u32 bits) { return tag * ((lw_u64)1 << 32) + bits; }
 
 LW_DEVICE lw_u64 lw_node_word(const lw_env *env, lw_u32 level, lw_u32 node) {
     return LW_BOARD_NODES + (lw_nodes_below(lw_tiles(env), level, LW_RADIX_BITS) + node) * LW_NODE_WORDS;
@@ -60,7 +60,7 @@ LW_DEVICE lw_ticket lw_take_ticket(const lw_env *env, lw_u32 place) {
     lw_prefetch_node(env, 0, ticket.tile);
     if (ticket.tile % LW_RADIX == 0) lw_prefetch_node(env, 1, ticket.tile / LW_RADIX);
     if (ticket.tile == 0) lw_renew_board(env, ticket.tag);
-    if (ticket.tile == lw_tiles(env) - 1) lw_post(counter, lw_tagged(ticket.tag == ~0U ? 0 : ticket.tag, 0));
+    if (ticket.tile == lw_tiles(env) - 1) lw_post(counter, lw_tagged(ticket.tag == UINT32_MAX ? 0 : ticket.tag, 0));
     return ticket;
 }
 #else

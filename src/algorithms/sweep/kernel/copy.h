@@ -50,7 +50,7 @@ LW_DEVICE void lw_finish_copies(void) {
     }                                                                    \
     LW_EACH_ITEM_(3) {                                                   \
         const lw_u64 at = (lw_u64)lw_base_ + lw_k_ * (stride);           \
-        if (lw_base_ + lw_k_ * (stride) < (size)) action;                \
+        if (lw_base_ + lw_k_ * (stride) < (size)) (action);              \
     }
 
 /* Whole pieces, to an aligned place. Memory that is out of step is taken from the piece that it starts in. */

@@ -17,7 +17,7 @@ enum { LW_SEGMENT_BATCH = 3 }; /* more would spill */
         LW_EACH_ITEM_(LW_SEGMENT_BATCH) {                                                                      \
             const lw_u64 segment = lw_at_ + lw_k_ * LW_THREADS;                                                \
             const lw_range bounds = lw_batch_[lw_k_];                                                          \
-            if (lw_k_ * LW_THREADS < lw_left_) action;                                                         \
+            if (lw_k_ * LW_THREADS < lw_left_) (action);                                                       \
         }                                                                                                      \
     }
 

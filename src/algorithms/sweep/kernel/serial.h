@@ -1,7 +1,7 @@
 /* The sweep with one thread for each tile: for CPUs, for devices whose warps cannot work by themselves, and for items
  * too large for shared memory. */
 #include "algorithms/sweep/kernel/search.h"
-#include "algorithms/sweep/kernel/serial_items.h"
+#include "algorithms/sweep/kernel/serial_scan.h"
 
 /* A CPU's threads all run at once, so a ticket is needed only for its tag. */
 LW_DEVICE lw_tile lw_find_tile(lw_env *env, lw_u32 place) {
@@ -129,6 +129,7 @@ LW_DEVICE void lw_put_results(lw_env *env, lw_tile tile, lw_rooms *rooms, lw_pre
             rooms->marks[0] ? before.state.value : LW_OPERATOR(env, before.state.value, rooms->results[0]);
 #endif
     const lw_u64 first = marks_before + skipped - is_of_runs, side = lw_side_place(env, tile.first, marks_before);
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): lw_tile_total has set as many results as it counted
     LW_DRAIN(output, rooms->results + skipped, first, lw_fitting(env, LW_OUTPUT_COUNT_WORD, first, marks - skipped));
     if (LW_HAS_SIDE)
         LW_DRAIN(side, rooms->side, side,
