@@ -6,10 +6,10 @@
 
 enum { COUNT = 1 << 21, FEW = 20000 };
 
-static void check_sum_of_ones(size_t count) {
-    uint32_t sum = 0;
-    OK(lw_reduce(ctx, lw_constant(LW_VALUE(1U), count), LW_HOST(&sum, 1), LW_SUM, NULL));
-    assert_int_equal(sum, count);
+static void select_all(size_t count) {
+    uint32_t selected = 0;
+    OK(lw_select(ctx, lw_constant(LW_VALUE(1U), count), lw_discard(count), LW_HOST(&selected, 1), LW_FN("x"), NULL));
+    assert_int_equal(selected, count);
 }
 
 static size_t words_tagged(uint64_t tag) {
@@ -20,15 +20,15 @@ static size_t words_tagged(uint64_t tag) {
 }
 
 TEST(no_old_node_is_left_when_its_tag_comes_round) {
-    check_sum_of_ones(COUNT);
+    select_all(COUNT);
     assert_true(words_tagged(1) > 100);
     const size_t sweeps = 2 * ctx->board_size / sizeof(uint64_t);
     uint64_t *ticket = (uint64_t *)ctx->board + LW_BOARD_TICKET;
     *ticket = (UINT32_MAX - sweeps) << 32;
-    for (size_t k = 0; k < sweeps; k++) check_sum_of_ones(FEW);
+    for (size_t k = 0; k < sweeps; k++) select_all(FEW);
     assert_int_equal(*ticket, 0);
     assert_int_equal(words_tagged(1), 0);
-    check_sum_of_ones(COUNT);
+    select_all(COUNT);
     assert_true(words_tagged(1) > 100);
 }
 
