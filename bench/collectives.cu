@@ -112,6 +112,7 @@ template <class T, collective... Kinds> void sum_rows(const report &out, const c
     (warp_row<Kinds, T, 8>(out, type), ...);
     (block_row<Kinds, T, 128, 1>(out, type), ...);
     (block_row<Kinds, T, 256, 8>(out, type), ...);
+    (block_row<Kinds, T, 384, 2>(out, type), ...);
     (block_row<Kinds, T, 1024, 4>(out, type), ...);
 }
 
