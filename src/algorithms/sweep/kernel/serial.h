@@ -114,6 +114,7 @@ LW_DEVICE void lw_put_results(lw_env *env, lw_tile tile, lw_rooms *rooms, lw_pre
         const lw_bool is_whole = bounds.begin >= tile.first;
         const lw_u64 begin = is_whole ? bounds.begin - tile.first : 0, end = bounds.end - tile.first;
         lw_state own = {0};
+        lw_prefetch_ahead(env, bounds.begin, 1);
         if (begin < end && end <= tile.count) {
             own.value = lw_fold(env, tile, rooms, begin, end, is_whole);
             if (!is_whole) own = lw_after(env, before, own);

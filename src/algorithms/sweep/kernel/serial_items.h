@@ -45,6 +45,11 @@ LW_DEVICE void lw_prefetch_items(const lw_env *env, lw_u64 position, lw_u32 coun
 #endif
 }
 
+/* A scan has fetched its tile while it finished the one before. */
+LW_DEVICE void lw_prefetch_ahead(const lw_env *env, lw_u64 position, lw_u32 count) {
+    if (!LW_SCANS(LW_KIND)) lw_prefetch_items(env, position + LW_PREFETCH_BYTES / sizeof(lw_input_item), count);
+}
+
 LW_DEVICE void lw_fill_rooms(lw_env *env, lw_tile tile, lw_rooms *rooms) {
     for (lw_u64 p = 0; LW_KEEPS_INPUT && p < tile.count; p++) rooms->input[p] = lw_input_at(env, LW_INDEX(p));
     for (lw_u64 p = 0; LW_KEEPS_KEYS && p < tile.count; p++) rooms->keys[p] = lw_key_at(env, LW_INDEX(p));
@@ -114,19 +119,19 @@ LW_DEVICE lw_bool lw_has_marks(const lw_rooms *rooms, lw_u64 begin, lw_u64 end) 
 #if LW_IS_LOOP && LW_COMMUTES
 enum { LW_LANES = 4 * sizeof(lw_vector) / sizeof(lw_accumulator) };
 
-/* Takes whole rows of LW_LANES operands into `running`, and returns where it stopped. */
-LW_DEVICE lw_u64 lw_fold_lanes(lw_env *env, lw_tile tile, const lw_rooms *rooms, lw_u64 begin, lw_u64 end,
-                               lw_accumulator *running) {
-    if (end - begin < 2 * LW_LANES) return begin;
+/* Takes whole rows of `width` operands into `running`, and returns where it stopped. */
+LW_DEVICE lw_u64 lw_fold_rows(lw_env *env, lw_tile tile, const lw_rooms *rooms, lw_u64 begin, lw_u64 end,
+                              lw_accumulator *running, lw_u32 width) {
+    if (end - begin < 2 * width) return begin;
     lw_accumulator lanes[LW_LANES];
-    for (lw_u64 k = 0; k < LW_LANES; k++) lanes[k] = LW_OPERAND(begin + k);
-    lw_u64 p = begin + LW_LANES;
-    for (; p + LW_LANES <= end; p += LW_LANES) {
-        if (!LW_SCANS(LW_KIND))
-            lw_prefetch_items(env, tile.first + p + LW_PREFETCH_BYTES / sizeof(lw_input_item), LW_LANES);
-        for (lw_u64 k = 0; k < LW_LANES; k++) lanes[k] = LW_OPERATOR(env, lanes[k], LW_OPERAND(p + k));
+    for (lw_u64 k = 0; k < width; k++) lanes[k] = LW_OPERAND(begin + k);
+    lw_u64 p = begin + width;
+    for (; p + width <= end; p += width) {
+        lw_prefetch_ahead(env, tile.first + p, width);
+        for (lw_u64 k = 0; k < width; k++) lanes[k] = LW_OPERATOR(env, lanes[k], LW_OPERAND(p + k));
     }
-    for (lw_u32 half = LW_LANES / 2; half; half /= 2)
+#pragma GCC unroll 8
+    for (lw_u32 half = width / 2; half; half /= 2)
         for (lw_u64 k = 0; k < half; k++) lanes[k] = LW_OPERATOR(env, lanes[k], lanes[k + half]);
 #if LW_PICKS_FLOATS
     /* Which zero or NaN is the least or greatest depends on the order. */
@@ -135,6 +140,14 @@ LW_DEVICE lw_u64 lw_fold_lanes(lw_env *env, lw_tile tile, const lw_rooms *rooms,
     *running = LW_OPERATOR(env, *running, lanes[0]);
     return p;
 }
+
+/* Narrow rows serve short segments, and what wide ones leave. */
+LW_DEVICE lw_u64 lw_fold_lanes(lw_env *env, lw_tile tile, const lw_rooms *rooms, lw_u64 begin, lw_u64 end,
+                               lw_accumulator *running) {
+    begin = lw_fold_rows(env, tile, rooms, begin, end, running, LW_LANES);
+    return LW_KIND == LW_SEGMENT_TOTALS && LW_LANES > 8 ? lw_fold_rows(env, tile, rooms, begin, end, running, 8)
+                                                        : begin;
+}
 #elif LW_IS_LOOP
 enum { LW_LANES = 128 };
 
@@ -142,8 +155,7 @@ enum { LW_LANES = 128 };
 LW_DEVICE lw_u64 lw_fold_lanes(lw_env *env, lw_tile tile, const lw_rooms *rooms, lw_u64 p, lw_u64 end,
                                lw_accumulator *running) {
     for (; p + LW_LANES <= end; p += LW_LANES) {
-        if (!LW_SCANS(LW_KIND))
-            lw_prefetch_items(env, tile.first + p + LW_PREFETCH_BYTES / sizeof(lw_input_item), LW_LANES);
+        lw_prefetch_ahead(env, tile.first + p, LW_LANES);
 #if LW_MEASURE == LW_AS_ITEM_AND_PLACE && lw_input_word
         lw_accumulator best = *running;
         lw_u32 is_beaten = false;
