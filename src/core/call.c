@@ -1,6 +1,7 @@
 #include "core/call.h"
 
 #include "core/memory.h"
+#include <inttypes.h>
 #include <string.h>
 
 lw_status lw_call_begin(lw_call *call, lw_context *ctx, const char *name, unsigned plan_words) {
@@ -121,6 +122,11 @@ lw_status lw_call_add_scratch(lw_call *call, size_t size, unsigned *word) {
     *word = call->word_count;
     LW_TRY(add_words(call, words, 2));
     return add_region(call, scratch_region(*word, size));
+}
+
+lw_status lw_check_same_count(const char *name, const lw_array *array, const char *other, uint64_t count) {
+    if (!array || array->term.count == count) return LW_OK;
+    return lw_refuse("%s has %" PRIu64 " items, but %s has %" PRIu64, name, array->term.count, other, count);
 }
 
 static bool is_exactly_input(const lw_region *output, const lw_region *other) {

@@ -45,6 +45,9 @@ lw_status lw_call_add(lw_call *call, const char *operand, const lw_term *term, u
 /* Adds uninitialised memory, whose words start at *word. */
 lw_status lw_call_add_scratch(lw_call *call, size_t size, unsigned *word);
 
+/* Refuses an array, unless it is NULL or has the `count` of the array that is named `other`. */
+lw_status lw_check_same_count(const char *name, const lw_array *array, const char *other, uint64_t count);
+
 /* Refuses an output that overlaps other memory of the call, unless it is exactly an input. */
 lw_status lw_call_check_overlap(const lw_call *call);
 

@@ -1,6 +1,5 @@
 /* Where an output's indices repeat and an item takes several stores, a first pass records which i may write each
- * target.
- */
+ * target. */
 #ifndef LW_CORE_CLAIMS_H
 #define LW_CORE_CLAIMS_H
 

@@ -63,6 +63,13 @@ static inline bool lw_is_within(lw_node node, unsigned word) {
     return node.shape && word >= node.word && word < node.word + node.shape->word_count;
 }
 
+/* Of operands that may be absent. */
+static inline uint64_t lw_work_of(const lw_node *nodes, size_t count) {
+    uint64_t work = 0;
+    for (size_t k = 0; k < count; k++) work += nodes[k].shape ? nodes[k].shape->work : 0;
+    return work;
+}
+
 static inline uint64_t lw_child_count(lw_node parent, unsigned k, const uint64_t *words, uint64_t parent_count) {
     return parent.shape->children[k].has_own_count ? words[lw_child_of(parent, k).word - 1] : parent_count;
 }

@@ -6,7 +6,6 @@
 typedef struct {
     lw_program *program;
     const char *label;
-    lw_reach reach;
     const lw_claims *claims;
 } emitter;
 
@@ -15,7 +14,7 @@ static lw_name emit_reader(const emitter *e, lw_node node, bool is_direct);
 
 static lw_name emit_child_reader(const emitter *e, lw_node parent, unsigned k, bool is_direct) {
     const lw_child *child = &parent.shape->children[k];
-    const emitter inner = {e->program, child->name ? child->name : e->label, e->reach, NULL};
+    const emitter inner = {e->program, child->name ? child->name : e->label, NULL};
     return emit_reader(&inner, lw_child_of(parent, k), is_direct || child->has_own_count);
 }
 
@@ -54,7 +53,7 @@ static lw_name emit_reader(const emitter *e, lw_node node, bool is_direct) {
         lw_emit(program, " return item;");
         break;
     default:
-        if (is_direct || e->reach == LW_DIRECTLY)
+        if (is_direct)
             lw_emit(program, "return ((const LW_GLOBAL %s *)lw_memory(env, %u))[i];", type.text, node.word);
         else
             lw_emit(program, "return row->stream_%u;", node.word);
@@ -64,7 +63,7 @@ static lw_name emit_reader(const emitter *e, lw_node node, bool is_direct) {
 }
 
 lw_name lw_emit_reader(lw_program *program, const char *label, lw_node view, lw_reach reach) {
-    return emit_reader(&(emitter){program, label, reach, NULL}, view, false);
+    return emit_reader(&(emitter){program, label, NULL}, view, reach == LW_DIRECTLY);
 }
 
 /* The start of a function on a permutation: `at` is the checked index, and `owner` its claim, if it has claims. */
@@ -85,7 +84,7 @@ static lw_name emit_writer(const emitter *e, lw_node node, bool is_direct) {
     lw_name parts[LW_MAX_CHILDREN];
     for (unsigned k = 0; k < shape->child_count; k++)
         parts[k] = shape->kind == LW_SHAPE_PERMUTE && k == 1
-                       ? emit_child_reader(e, node, k, false)
+                       ? emit_child_reader(e, node, k, is_direct)
                        : emit_writer(e, lw_child_of(node, k), is_direct || shape->kind == LW_SHAPE_PERMUTE);
 
     const lw_name name = lw_new_name(program, "write");
@@ -97,7 +96,7 @@ static lw_name emit_writer(const emitter *e, lw_node node, bool is_direct) {
         for (unsigned k = 0; k < shape->child_count; k++)
             lw_emit(program, "%s(env, i, row, item.%s); ", parts[k].text, lw_info(shape->type)->fields[k].name);
     } else if (lw_is_memory(shape)) {
-        if (is_direct || e->reach == LW_DIRECTLY)
+        if (is_direct)
             lw_emit(program, "((LW_GLOBAL %s *)lw_memory(env, %u))[i] = item;", type.text, node.word);
         else
             lw_emit(program, "row->stream_%u = item;", node.word);
@@ -107,15 +106,15 @@ static lw_name emit_writer(const emitter *e, lw_node node, bool is_direct) {
 }
 
 lw_name lw_emit_writer(lw_program *program, const char *label, lw_node view, lw_reach reach, const lw_claims *claims) {
-    return emit_writer(&(emitter){program, label, reach, claims}, view, false);
+    return emit_writer(&(emitter){program, label, claims}, view, reach == LW_DIRECTLY);
 }
 
 lw_name lw_emit_claimer(lw_program *program, const char *label, lw_node view, lw_reach reach, const lw_claims *claims) {
-    const emitter e = {program, label, reach, claims};
+    const emitter e = {program, label, claims};
     const bool is_permute = view.shape->kind == LW_SHAPE_PERMUTE;
     const unsigned columns = is_permute ? 0 : view.shape->child_count;
     lw_name parts[LW_MAX_CHILDREN];
-    if (is_permute) parts[0] = emit_child_reader(&e, view, 1, false);
+    if (is_permute) parts[0] = emit_child_reader(&e, view, 1, reach == LW_DIRECTLY);
     for (unsigned k = 0; k < columns; k++)
         parts[k] = lw_emit_claimer(program, label, lw_child_of(view, k), reach, claims);
 

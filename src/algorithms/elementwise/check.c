@@ -2,12 +2,6 @@
 #include "algorithms/elementwise/plan.h"
 
 #include "core/value.h"
-#include <inttypes.h>
-
-static lw_status check_count(const lw_job *job, const char *name, const lw_array *array, const char *counted) {
-    if (!array || array->term.count == job->count) return LW_OK;
-    return lw_refuse("%s has %" PRIu64 " items, but %s has %" PRIu64, name, array->term.count, counted, job->count);
-}
 
 static lw_status add_arrays(const lw_elementwise *request, lw_job *job) {
     lw_call *call = &job->call;
@@ -27,8 +21,8 @@ static lw_status add_arrays(const lw_elementwise *request, lw_job *job) {
 
     const char *counted = input ? job->input_name : job->output_name;
     job->count = input ? input->term.count : output ? output->term.count : 0;
-    LW_TRY(check_count(job, "stencil", request->stencil, counted));
-    return check_count(job, job->output_name, output, counted);
+    LW_TRY(lw_check_same_count("stencil", request->stencil, counted, job->count));
+    return lw_check_same_count(job->output_name, output, counted, job->count);
 }
 
 static lw_status add_value(lw_job *job, const char *name, const lw_value *value, lw_node like, lw_node *node) {

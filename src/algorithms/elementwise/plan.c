@@ -104,7 +104,5 @@ void lw_plan_pass(const lw_job *job, bool is_claiming, lw_pass *pass) {
     }
 
     const lw_node nodes[] = {job->input, job->stencil, job->output, job->function, job->predicate};
-    pass->work_per_item = pass->bytes_per_item + 1;
-    for (size_t k = 0; k < sizeof nodes / sizeof *nodes; k++)
-        pass->work_per_item += nodes[k].shape ? nodes[k].shape->work : 0;
+    pass->work_per_item = pass->bytes_per_item + 1 + lw_work_of(nodes, sizeof nodes / sizeof *nodes);
 }

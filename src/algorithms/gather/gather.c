@@ -1,7 +1,6 @@
 /* Gather and scatter: copies from and to a permuted view. */
 #include "algorithms/elementwise/engine.h"
-#include "core/shape.h"
-#include <inttypes.h>
+#include "core/call.h"
 
 /* `other` is the array that has an item for each index. */
 static lw_status check(const lw_array *permuted, const lw_array *indices, const lw_array *other, const char *other_name,
@@ -11,9 +10,7 @@ static lw_status check(const lw_array *permuted, const lw_array *indices, const 
         const lw_array trial = lw_permute(lw_indices(1), *indices);
         if (lw_is_bad(&trial.term)) return lw_refuse("indices: %s", lw_flaw(&trial.term));
     }
-    if (!lw_is_bad(&other->term) && other->term.count != indices->term.count)
-        return lw_refuse("%s has %" PRIu64 " items, but indices has %" PRIu64, other_name, other->term.count,
-                         indices->term.count);
+    if (!lw_is_bad(&other->term)) LW_TRY(lw_check_same_count(other_name, other, "indices", indices->term.count));
     if (predicate->term.shape && !stencil->term.shape) return lw_refuse("predicate: it needs a stencil to look at");
     if (!predicate->term.shape && lw_is_record(lw_type_of(*stencil)))
         return lw_refuse("stencil: structs and zips need a predicate");

@@ -10,7 +10,7 @@ static lw_status add(lw_sweep_job *job, const char *name, const void *operand, u
     return operand ? lw_call_add(&job->call, name, operand, access, node) : LW_OK;
 }
 
-static lw_status check_count(const char *name, const lw_array *array, uint64_t wanted, const char *why) {
+static lw_status check_result_count(const char *name, const lw_array *array, uint64_t wanted, const char *why) {
     if (!array || array->term.count == wanted) return LW_OK;
     return lw_refuse("%s has %" PRIu64 " items, but %s %" PRIu64, name, array->term.count, why, wanted);
 }
@@ -64,12 +64,12 @@ static lw_status add_outputs(lw_sweep_job *job) {
     LW_TRY(add(job, request->side_name, request->side, LW_WRITE | LW_SPARSE, &job->side));
     LW_TRY(add(job, "count", request->count, LW_WRITE, &job->counter));
 
-    if (request->kind == LW_TOTAL) LW_TRY(check_count(name, request->output, 1, "needs"));
+    if (request->kind == LW_TOTAL) LW_TRY(check_result_count(name, request->output, 1, "needs"));
     if (request->kind == LW_SEGMENT_TOTALS)
-        LW_TRY(check_count(name, request->output, job->segment_count, "the segments number"));
+        LW_TRY(check_result_count(name, request->output, job->segment_count, "the segments number"));
     if (LW_SCANS(request->kind) || request->is_partition)
-        LW_TRY(check_count(name, request->output, job->count, "input has"));
-    LW_TRY(check_count("count", request->count, 1, "needs"));
+        LW_TRY(lw_check_same_count(name, request->output, "input", job->count));
+    LW_TRY(check_result_count("count", request->count, 1, "needs"));
     LW_TRY(check_counter("count", job->counter, job->count));
     if (!request->counts_items) return LW_OK;
     return check_counter(name, job->output, request->row_length ? request->row_length : job->count);
@@ -78,8 +78,7 @@ static lw_status add_outputs(lw_sweep_job *job) {
 static lw_status add_predicate(lw_sweep_job *job) {
     const lw_function *given = job->request->predicate;
     if (!given || given->term.shape) return add(job, "predicate", given, LW_READ, &job->predicate);
-    if (lw_is_record((job->keys.shape ? job->keys : job->input).shape->type))
-        return lw_refuse("structs and zips need a predicate");
+    if (lw_is_record(lw_tested_type(job))) return lw_refuse("structs and zips need a predicate");
     const lw_function is_not_zero = LW_FN("x != 0");
     return add(job, "predicate", &is_not_zero, LW_READ, &job->predicate);
 }
@@ -123,7 +122,7 @@ static lw_status add_operator(lw_sweep_job *job) {
 
 static lw_status check_moved_items(const lw_sweep_job *job) {
     const lw_sweep *request = job->request;
-    const lw_type moved = lw_type_of(*(request->kind == LW_SELECTION ? request->input : request->keys));
+    const lw_type moved = lw_moved_type(job);
     if (request->kind == LW_SELECTION) LW_TRY(check_conversion(request->output_name, moved, job->output.shape->type));
     return job->side.shape ? check_conversion(request->side_name, moved, job->side.shape->type) : LW_OK;
 }
@@ -140,7 +139,7 @@ lw_status lw_check_sweep(lw_context *ctx, const lw_sweep *request, lw_sweep_job 
 
     LW_TRY(add(job, request->keys_name, request->keys, LW_READ, &job->keys));
     LW_TRY(lw_call_add(call, "input", &request->input->term, LW_READ, &job->input));
-    LW_TRY(check_count(request->keys_name, request->keys, job->count, "input has"));
+    LW_TRY(lw_check_same_count(request->keys_name, request->keys, "input", job->count));
     LW_TRY(add_segments(job));
     LW_TRY(add_outputs(job));
     LW_TRY(add(job, "function", request->function, LW_READ, &job->function));

@@ -94,8 +94,8 @@ static void set_words(lw_sweep_job *job, const lw_sweep_plan *plan, bool is_in_p
 static bool is_worth_threads(const lw_sweep_plan *plan) {
     const lw_sweep_job *job = plan->job;
     const lw_node nodes[] = {job->input, job->keys, job->output, job->function, job->predicate, job->equal};
-    uint64_t work = plan->rooms.input + plan->rooms.keys + plan->rooms.results + 1;
-    for (size_t k = 0; k < sizeof nodes / sizeof *nodes; k++) work += nodes[k].shape ? nodes[k].shape->work : 0;
+    const uint64_t bytes = plan->rooms.input + plan->rooms.keys + plan->rooms.results;
+    const uint64_t work = bytes + 1 + lw_work_of(nodes, sizeof nodes / sizeof *nodes);
     return job->count + job->segment_count > LW_CPU_PARALLEL_SWEEP_WORK / work;
 }
 

@@ -64,10 +64,10 @@ static void define_constants(lw_program *program, const lw_sweep_plan *plan) {
         lw_emit(program, "#define LW_%s %u\n", constants[k].name, constants[k].value);
 
     define_type(program, "lw_input_item", type_of(plan->source));
-    define_type(program, "lw_key_item", type_of(job->keys.shape ? job->keys : job->input));
+    define_type(program, "lw_key_item", lw_tested_type(job));
     define_type(program, "lw_accumulator", job->accumulator);
     define_type(program, "lw_result_item", plan->result);
-    define_type(program, "lw_side_item", type_of(request->kind == LW_RUN_TOTALS ? job->keys : job->input));
+    define_type(program, "lw_side_item", lw_moved_type(job));
     define_type(program, "lw_tally", LW_COMPACTS(request->kind) ? lw_counting_type(job->count) : LW_U32);
 }
 
@@ -132,7 +132,7 @@ static void define_sink(lw_program *program, const lw_sweep_plan *plan, const ch
 
 static void define_functions(lw_program *program, const lw_sweep_plan *plan) {
     const lw_sweep_job *job = plan->job;
-    const lw_type input = type_of(job->input), key = job->keys.shape ? type_of(job->keys) : input;
+    const lw_type input = type_of(job->input), key = lw_tested_type(job);
     if (job->predicate.shape)
         lw_emit_alias(program, "LW_PREDICATE", lw_emit_function(program, "predicate", job->predicate, key, LW_BOOL));
     if (job->equal.shape)
@@ -171,8 +171,7 @@ void lw_generate_sweep(lw_program *program, const void *data) {
     define_row(program, job);
     define_functions(program, plan);
     define_sink(program, plan, "output", job->output, plan->result);
-    define_sink(program, plan, "side", request->is_partition ? job->output : job->side,
-                type_of(request->kind == LW_RUN_TOTALS ? job->keys : job->input));
+    define_sink(program, plan, "side", request->is_partition ? job->output : job->side, lw_moved_type(job));
     if (job->counter.shape) define_sink(program, plan, "count", job->counter, LW_U64);
     if (program->device->backend->run_loop) lw_emit_file(program, "jit/kernel/cpu_memory.h");
     if (!plan->is_serial) lw_emit_file(program, "algorithms/sweep/kernel/copy.h");

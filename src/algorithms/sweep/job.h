@@ -39,6 +39,16 @@ typedef struct {
     uint64_t tiles;
 } lw_sweep_plan;
 
+/* What the predicate or `equal` looks at. */
+static inline lw_type lw_tested_type(const lw_sweep_job *job) {
+    return job->keys.shape ? job->keys.shape->type : job->input.shape->type;
+}
+
+/* Of the items that a compaction moves as they are. */
+static inline lw_type lw_moved_type(const lw_sweep_job *job) {
+    return job->request->kind == LW_RUN_TOTALS ? lw_tested_type(job) : job->input.shape->type;
+}
+
 static inline bool lw_is_plain(lw_node array, lw_type type) {
     return array.shape && lw_is_memory(array.shape) && array.shape->type == type;
 }

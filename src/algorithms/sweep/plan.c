@@ -109,6 +109,7 @@ static uint32_t room_budget(const lw_sweep_plan *plan, const lw_device *device, 
 
 /* False if not even one warp's items fit in shared memory. */
 static bool plan_blocks(lw_sweep_plan *plan, const lw_device *device) {
+    find_rooms(plan);
     share_rooms(plan);
     plan->pack = choose_pack(widest_of(plan->rooms));
     const uint32_t warp = device->info.warp_size, pack_bytes = group_bytes(plan, plan->pack);
@@ -178,7 +179,6 @@ void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan) {
     plan->job = job;
     plan->is_claiming = false;
     plan->state_size = state_size(job);
-    find_rooms(plan);
     plan->is_serial = device->backend->run_loop || !device->info.has_independent_warps || !plan_blocks(plan, device);
     if (plan->is_serial) plan_threads(plan, device);
     /* A CPU's passes cost little, and a plain reduction reads its items once in any case. */
