@@ -14,6 +14,7 @@ static const lw_shape shapes[LW_BUILT_INS] = {OPERATOR(SUM, "a + b"),        OPE
                                               OPERATOR(ARGMAX, "max(a, b)"), OPERATOR(DIFFERENCE, "b - a")};
 
 lw_function lw_built_in_function(lw_built_in built_in) { return (lw_function){{.shape = &shapes[built_in]}}; }
+lw_function lw_default_predicate(void) { return LW_FN("x != 0"); }
 
 lw_function lw_sum(void) { return lw_built_in_function(LW_BUILT_IN_SUM); }
 lw_function lw_product(void) { return lw_built_in_function(LW_BUILT_IN_PRODUCT); }

@@ -23,6 +23,9 @@ typedef enum {
 /* Its code is the C for two numbers. */
 lw_function lw_built_in_function(lw_built_in built_in);
 
+/* For a call that is given none. It applies to scalars. */
+lw_function lw_default_predicate(void);
+
 static inline bool lw_has_identity(lw_built_in built_in) { return built_in && built_in < LW_BUILT_IN_ARGMIN; }
 
 /* A value, or a bad term if the operator does not apply to the type. It only ever stands for no items, so the extremes

@@ -1,4 +1,4 @@
-/* The built-in operators, for any type. */
+/* The built-in operators and equality, for any type. */
 #include "jit/emit.h"
 
 /* Item k of a field of `a` or `b`, within a loop that begin_field opens. */
@@ -14,6 +14,29 @@ static lw_name field_of(const char *operand, const lw_field *field) {
 static void begin_field(lw_program *program, const lw_field *field) {
     lw_emit(program, "LW_UNROLL for (int k = 0; k < %u; k++) { typedef %s lw_field; ", field->length,
             lw_emit_type(program, field->type).text);
+}
+
+lw_name lw_emit_matcher(lw_program *program, lw_type type) {
+    const lw_type_info *info = lw_info(type);
+    const lw_name type_name = lw_emit_type(program, type);
+    lw_name fields[LW_MAX_FIELDS];
+    for (unsigned k = 0; k < info->field_count; k++) fields[k] = lw_emit_matcher(program, info->fields[k].type);
+
+    const lw_name name = lw_new_name(program, "match");
+    lw_emit(program, "LW_DEVICE lw_bool %s(%s a, %s b) {\n", name.text, type_name.text, type_name.text);
+    if (!lw_is_record(type)) {
+        lw_emit(program, "return %s(%s(a), %s(b));\n}\n", lw_is_integer(type) ? "LW_INTEGERS_MATCH" : "LW_FLOATS_MATCH",
+                lw_widener(type), lw_widener(type));
+        return name;
+    }
+    lw_emit(program, "lw_bool same = true;\n");
+    for (unsigned k = 0; k < info->field_count; k++) {
+        const lw_name a = field_of("a", &info->fields[k]), b = field_of("b", &info->fields[k]);
+        begin_field(program, &info->fields[k]);
+        lw_emit(program, "same &= %s(%s, %s); }\n", fields[k].text, a.text, b.text);
+    }
+    lw_emit(program, "return same;\n}\n");
+    return name;
 }
 
 /* lw_bool NAME(type a, type b): whether b is strictly the better minimum or maximum. A NaN is the best of all. */

@@ -1,4 +1,4 @@
-/* Declarations, conversions and comparisons of item types. */
+/* Declarations and conversions of item types. */
 #include "jit/emit.h"
 
 static void declare_record(lw_program *program, const lw_type_info *info, const char *name) {
@@ -84,33 +84,5 @@ lw_name lw_emit_converter(lw_program *program, lw_type from, lw_type to) {
         lw_emit(program, "return (%s)%s(item);", to_name.text, lw_widener(from));
     }
     lw_emit(program, " }\n");
-    return name;
-}
-
-lw_name lw_emit_matcher(lw_program *program, lw_type type) {
-    const lw_type_info *info = lw_info(type);
-    const lw_name type_name = lw_emit_type(program, type);
-    lw_name fields[LW_MAX_FIELDS];
-    for (unsigned k = 0; k < info->field_count; k++) fields[k] = lw_emit_matcher(program, info->fields[k].type);
-
-    const lw_name name = lw_new_name(program, "match");
-    lw_emit(program, "LW_DEVICE lw_bool %s(%s a, %s b) {\n", name.text, type_name.text, type_name.text);
-    if (lw_is_record(type)) {
-        lw_emit(program, "lw_bool same = true;\n");
-        for (unsigned k = 0; k < info->field_count; k++) {
-            const lw_field *field = &info->fields[k];
-            const lw_name item = lw_emit_type(program, field->type);
-            if (field->bounds)
-                lw_emit(program,
-                        "LW_UNROLL for (int k = 0; k < %u; k++) same &= %s(((%s *)a.%s)[k], ((%s *)b.%s)[k]);\n",
-                        field->length, fields[k].text, item.text, field->name, item.text, field->name);
-            else
-                lw_emit(program, "same &= %s(a.%s, b.%s);\n", fields[k].text, field->name, field->name);
-        }
-        lw_emit(program, "return same;\n}\n");
-    } else {
-        lw_emit(program, "return %s(%s(a), %s(b));\n}\n", lw_is_integer(type) ? "LW_INTEGERS_MATCH" : "LW_FLOATS_MATCH",
-                lw_widener(type), lw_widener(type));
-    }
     return name;
 }

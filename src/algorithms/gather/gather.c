@@ -1,5 +1,6 @@
 /* Gather and scatter: copies from and to a permuted view. */
 #include "algorithms/elementwise/engine.h"
+#include "core/built_in.h"
 #include "core/call.h"
 
 /* `other` is the array that has an item for each index. */
@@ -20,7 +21,7 @@ static lw_status check(const lw_array *permuted, const lw_array *indices, const 
 static lw_status run(lw_context *ctx, lw_elementwise request, const lw_array *stencil, lw_function predicate) {
     request.input_name = "source";
     if (stencil->term.shape) {
-        if (!predicate.term.shape) predicate = LW_FN("x != 0");
+        if (!predicate.term.shape) predicate = lw_default_predicate();
         request.stencil = stencil;
         request.predicate = &predicate;
     }

@@ -79,7 +79,7 @@ static lw_status add_predicate(lw_sweep_job *job) {
     const lw_function *given = job->request->predicate;
     if (!given || given->term.shape) return add(job, "predicate", given, LW_READ, &job->predicate);
     if (lw_is_record(lw_tested_type(job))) return lw_refuse("structs and zips need a predicate");
-    const lw_function is_not_zero = LW_FN("x != 0");
+    const lw_function is_not_zero = lw_default_predicate();
     return add(job, "predicate", &is_not_zero, LW_READ, &job->predicate);
 }
 

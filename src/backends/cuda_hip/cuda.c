@@ -1,6 +1,7 @@
 /* NVIDIA's table: the driver API and NVRTC. */
 #include "backends/cuda_hip/device.h"
 
+#include "core/tuning.h"
 #include <stdio.h>
 
 enum { OLDEST_MAJOR = 12, LW_CUDA_CONSTANTS(LW_OWN_CONSTANT) };
@@ -67,7 +68,7 @@ static lw_vendor nvidia = {.state.name = "CUDA",
                            .advice = "NVIDIA's driver for CUDA 12 or later",
                            .constants = &constants,
                            .max_row_threads = UINT64_MAX,
-                           .reserved_shared_bytes = 1024,
+                           .reserved_shared_bytes = LW_RESERVED_SHARED_BYTES,
                            .once = PTHREAD_ONCE_INIT,
                            .start = start,
                            .error_text = error_text,

@@ -41,16 +41,21 @@ LW_DEVICE void lw_stream_vector(lw_vector *to, lw_vector data) { *to = data; }
 LW_DEVICE void lw_finish_streaming(void) {}
 #endif
 
+/* Bytes [begin, end), which are whole lines of `to`. */
+LW_DEVICE void lw_stream_lines(char *to, const char *from, lw_u64 begin, lw_u64 end) {
+    for (lw_u64 at = begin; at < end; at += sizeof(lw_vector)) {
+        lw_vector data;
+        __builtin_memcpy(&data, from + at, sizeof data);
+        lw_stream_vector((lw_vector *)(to + at), data);
+    }
+}
+
 /* Streams one of a series of consecutive batches, of whole lines' size, to any address. The bytes after its last whole
  * line wait for the next batch, in the line of room before `batch`. */
 LW_DEVICE void lw_stream_out(char *to, char *batch, lw_u64 size, lw_bool is_first, lw_bool is_last) {
     const lw_u64 shift = (lw_u64)to % LW_LINE;
     if (is_first) __builtin_memcpy(to, batch, LW_LINE - shift);
-    for (lw_u64 at = is_first ? LW_LINE : 0; at < size; at += sizeof(lw_vector)) {
-        lw_vector data;
-        __builtin_memcpy(&data, batch + at - shift, sizeof data);
-        lw_stream_vector((lw_vector *)(to + at - shift), data);
-    }
+    lw_stream_lines(to - shift, batch - shift, is_first ? LW_LINE : 0, size);
     if (is_last)
         __builtin_memcpy(to + size - shift, batch + size - shift, shift);
     else if (shift)
@@ -62,11 +67,7 @@ LW_DEVICE void lw_write_bytes(char *to, const char *from, lw_u64 size, lw_bool s
     const lw_u64 to_line = (0 - (lw_u64)to) % LW_LINE, head = streams && to_line < size ? to_line : size;
     const lw_u64 end = size - (size - head) % LW_LINE;
     if (head) __builtin_memcpy(to, from, head);
-    for (lw_u64 at = head; at < end; at += sizeof(lw_vector)) {
-        lw_vector data;
-        __builtin_memcpy(&data, from + at, sizeof data);
-        lw_stream_vector((lw_vector *)(to + at), data);
-    }
+    lw_stream_lines(to, from, head, end);
     if (end < size) __builtin_memcpy(to + end, from + end, size - end);
 }
 

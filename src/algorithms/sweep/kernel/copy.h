@@ -71,7 +71,7 @@ LW_DEVICE void lw_settle_copy_in(LW_LOCAL char *to, const LW_GLOBAL char *from, 
         lw_u32 words[LW_RUN_WORDS(16)] = {0};
         if (at < size) lw_load_shared_piece(words, to + at, 16);
         if (at + 16 < size) lw_load_shared_piece(words + 4, to + at + 16, 16);
-        if (done + LW_WARP_SIZE * 16 >= size && at + 16 == size) lw_copy_bytes(words + 4, last, 16);
+        if (at + 16 == size) lw_copy_bytes(words + 4, last, 16);
         lw_drop_bytes(words, run, run.shift);
         lw_sync_warp();
         if (at < size) lw_store_shared_piece(to + at, words, 16);

@@ -138,15 +138,13 @@ LW_DEVICE void lw_put_results(lw_env *env, LW_LOCAL lw_notes *notes, const lw_wo
     const lw_u64 marks_before = lw_take_prefix(env, notes, work, prefix);
     if (!part.count) return;
     const lw_u32 marks = (lw_u32)notes->parts[lw_warp()].marks, is_of_runs = LW_KIND == LW_RUN_TOTALS;
-    /* A head has the total of the run before it, and the very first has none. */
-    const lw_u32 skipped = is_of_runs && !marks_before;
-    const lw_u64 first = marks_before + skipped - is_of_runs;
-    LW_DRAIN(output, lw_result_item, rooms.results + (part.begin + skipped) * sizeof(lw_result_item), first,
-             lw_fitting(env, LW_OUTPUT_COUNT_WORD, first, marks - skipped));
+    const lw_share output = lw_output_share(env, marks_before, marks);
+    LW_DRAIN(output, lw_result_item, rooms.results + (part.begin + output.skipped) * sizeof(lw_result_item),
+             output.first, output.count);
     if (!is_of_runs && !LW_REST_ROOM) return;
-    const lw_u64 side = lw_side_place(env, work->tile.first + part.begin, marks_before);
-    LW_DRAIN(side, lw_side_item, (is_of_runs ? rooms.keys : rooms.rest) + part.begin * sizeof(lw_side_item), side,
-             lw_fitting(env, LW_SIDE_COUNT_WORD, side, is_of_runs ? marks : part.count - marks));
+    const lw_share side = lw_side_share(env, work->tile.first + part.begin, part.count, marks_before, marks);
+    LW_DRAIN(side, lw_side_item, (is_of_runs ? rooms.keys : rooms.rest) + part.begin * sizeof(lw_side_item), side.first,
+             side.count);
 }
 
 #else

@@ -122,19 +122,18 @@ LW_DEVICE void lw_put_results(lw_env *env, lw_tile tile, lw_rooms *rooms, lw_pre
         lw_finish_segment(env, segment, bounds, own.value);
     }
 #elif LW_COMPACTS(LW_KIND)
-    const lw_u64 marks_before = before.exists ? before.state.marks : 0, is_of_runs = LW_KIND == LW_RUN_TOTALS;
-    const lw_u32 marks = (lw_u32)total.marks, skipped = is_of_runs && marks && !marks_before;
+    const lw_u64 marks_before = before.exists ? before.state.marks : 0;
+    const lw_u32 marks = (lw_u32)total.marks;
 #if LW_KIND == LW_RUN_TOTALS
     if (marks && before.exists)
         rooms->results[0] =
             rooms->marks[0] ? before.state.value : LW_OPERATOR(env, before.state.value, rooms->results[0]);
 #endif
-    const lw_u64 first = marks_before + skipped - is_of_runs, side = lw_side_place(env, tile.first, marks_before);
+    const lw_share output = lw_output_share(env, marks_before, marks);
     // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): lw_tile_total has set as many results as it counted
-    LW_DRAIN(output, rooms->results + skipped, first, lw_fitting(env, LW_OUTPUT_COUNT_WORD, first, marks - skipped));
-    if (LW_HAS_SIDE)
-        LW_DRAIN(side, rooms->side, side,
-                 lw_fitting(env, LW_SIDE_COUNT_WORD, side, is_of_runs ? marks : tile.count - marks));
+    LW_DRAIN(output, rooms->results + output.skipped, output.first, output.count);
+    const lw_share side = lw_side_share(env, tile.first, tile.count, marks_before, marks);
+    if (LW_HAS_SIDE) LW_DRAIN(side, rooms->side, side.first, side.count);
 #endif
 }
 

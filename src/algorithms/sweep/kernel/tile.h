@@ -168,16 +168,35 @@ LW_DEVICE void lw_finish_segment(lw_env *env, lw_u64 segment, lw_range bounds, l
 }
 #endif
 
-/* How many of `count` results from `first` on fit in the output that has this word for its count. */
-LW_DEVICE lw_u32 lw_fitting(const lw_env *env, int count_word, lw_u64 first, lw_u32 count) {
-    return first < lw_word(env, count_word) ? (lw_u32)lw_lesser(count, lw_word(env, count_word) - first) : 0;
-}
-
 #if LW_COMPACTS(LW_KIND)
 /* Where the side's results start, after `marks` of the first `items`. */
 LW_DEVICE lw_u64 lw_side_place(const lw_env *env, lw_u64 items, lw_u64 marks) {
     if (LW_KIND == LW_RUN_TOTALS) return marks;
     return items - marks + (LW_IS_PARTITION ? lw_board(env)[LW_BOARD_HITS] : 0);
+}
+
+/* After `skipped` results of a room, `count` go to an output from index `first` on. */
+typedef struct {
+    lw_u64 first;
+    lw_u32 skipped, count;
+} lw_share;
+
+/* Leaves out what does not fit in the output that has this word for its count. */
+LW_DEVICE lw_share lw_fitting(const lw_env *env, int count_word, lw_u64 first, lw_u32 skipped, lw_u32 count) {
+    const lw_u64 room = lw_word(env, count_word);
+    const lw_share share = {first, skipped, first < room ? (lw_u32)lw_lesser(count - skipped, room - first) : 0};
+    return share;
+}
+
+/* Of items that have `marks`. A head has the total of the run before it, and the very first has none. */
+LW_DEVICE lw_share lw_output_share(const lw_env *env, lw_u64 marks_before, lw_u32 marks) {
+    const lw_u32 is_of_runs = LW_KIND == LW_RUN_TOTALS, skipped = is_of_runs && marks && !marks_before;
+    return lw_fitting(env, LW_OUTPUT_COUNT_WORD, marks_before + skipped - is_of_runs, skipped, marks);
+}
+
+LW_DEVICE lw_share lw_side_share(const lw_env *env, lw_u64 first, lw_u32 count, lw_u64 marks_before, lw_u32 marks) {
+    return lw_fitting(env, LW_SIDE_COUNT_WORD, lw_side_place(env, first, marks_before), 0,
+                      LW_KIND == LW_RUN_TOTALS ? marks : count - marks);
 }
 #endif
 
