@@ -40,6 +40,7 @@ static void define_constants(lw_program *program, const lw_sweep_plan *plan) {
                      {"WAITS", plan->waits},
                      {"THREADS", plan->threads},
                      {"INPUT_IS_COMPUTED", is_computed(job->input.shape)},
+                     {"PREFETCHES_TILE", plan->prefetches_tile},
                      {"HAS_KEYS", job->keys.shape != NULL},
                      {"OFFSET_SIZE", (uint32_t)lw_size_of(type_of(job->offsets))},
                      {"RESIDENT_BLOCKS", plan->resident_blocks},

@@ -30,8 +30,9 @@ typedef struct {
     bool is_serial; /* a thread takes a whole tile, and not a block */
     bool waits;     /* for other tiles, so that one launch does */
     bool stops_early;
-    lw_node source; /* what a tile keeps of the input: all of it, or the source of its map */
-    lw_type result; /* of the items in the room for results */
+    bool prefetches_tile; /* as a block starts, before it has a ticket */
+    lw_node source;       /* what a tile keeps of the input: all of it, or the source of its map */
+    lw_type result;       /* of the items in the room for results */
     lw_room_sizes rooms;
     uint32_t threads, pack, group, most_steps, resident_blocks, radix_bits, snap, state_size;
     /* And these from the count too. A GPU thread's run is `steps` groups of items. */

@@ -186,5 +186,8 @@ void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan) {
     plan->waits = device->keeps_blocks_running && (device->backend->run_loop ? !is_plain_total : !plan->is_serial);
     plan->stops_early = job->request->stops_early && plan->waits;
     plan->workers = plan->is_serial ? 0 : device->multiprocessors * (plan->stops_early ? LW_SEARCHING_BLOCKS : 1);
+    /* That slows down plain totals and sweeps with marks. */
+    plan->prefetches_tile = job->marks == LW_BY_NOTHING && !plan->stops_early &&
+                            (LW_SCANS(job->request->kind) || !lw_is_memory(plan->source.shape));
     cut_tiles(plan);
 }

@@ -8,6 +8,14 @@ LW_DEVICE lw_bool lw_keeps_place(const lw_env *env) {
     return !LW_WAITS || lw_tile_rows(env) || lw_tiles(env) <= lw_word(env, LW_WORKERS_WORD);
 }
 
+/* Tickets come nearly in the blocks' order, so these are the block's own items or a neighbour's. */
+LW_DEVICE void lw_prefetch_tile(const lw_env *env, lw_u32 capacity, lw_u32 place) {
+    const lw_u64 first = (lw_u64)place * capacity;
+    const lw_u32 count = (lw_u32)lw_lesser(capacity, lw_word(env, LW_COUNT_WORD) - first);
+    if (lw_warp() == LW_WARPS - 1 && lw_tiles(env) > lw_word(env, LW_WORKERS_WORD))
+        lw_input_prefetch(env, lw_index_of(env, first, count), count);
+}
+
 LW_DEVICE lw_tile lw_find_tile(lw_env *env, LW_LOCAL lw_notes *notes, lw_rooms rooms, lw_u32 place) {
 #if LW_HAS_BOUNDS(LW_MARKS)
     const lw_range covered = lw_covered(env);
@@ -68,6 +76,7 @@ LW_DEVICE void lw_sweep(lw_env *env, LW_LOCAL lw_notes *notes, lw_u32 place) {
 #else
 LW_DEVICE void lw_sweep(lw_env *env, LW_LOCAL lw_notes *notes, lw_u32 place) {
     const lw_rooms rooms = lw_find_rooms(env);
+    if (LW_PREFETCHES_TILE) lw_prefetch_tile(env, rooms.capacity, place);
     lw_work work = lw_begin_work(env, lw_find_tile(env, notes, rooms, place), rooms);
     if (LW_WAITS && lw_keeps_place(env) && lw_thread() == LW_THREADS - 1) notes->ticket = lw_take_ticket(env, place);
     lw_bool has_results = !lw_only_sums(env);

@@ -99,7 +99,7 @@ LW_DEVICE void LW_SOURCE(fill)(lw_env *env, LW_LOCAL char *bytes, lw_u32 place, 
         lw_start_copy_in((LW_LOCAL char *)(room + body.begin), LW_SOURCE(address)(env, first + body.begin),
                          body.count * sizeof *room);
     } else {
-        LW_SOURCE(prefetch)(env, first, count);
+        if (!LW_PREFETCHES_TILE) LW_SOURCE(prefetch)(env, first, count);
         if (LW_SOURCE(batch)) LW_SOURCE(fill_groups)(env, room + body.begin, first + body.begin, body.count);
     }
     LW_NO_UNROLL
