@@ -68,6 +68,12 @@ static lw_status reserve_board(lw_sweep_job *job, const lw_sweep_plan *plan) {
     return lw_reserve_board(job->call.ctx, size > LW_LEAST_BOARD_BYTES ? size : LW_LEAST_BOARD_BYTES);
 }
 
+static uint64_t mean_ends(const lw_sweep_plan *plan) {
+    const double segments = (double)plan->job->segment_count,
+                 share = segments / (segments + (double)plan->job->count + 1);
+    return (uint64_t)(share * (plan->capacity - plan->reach) * (1 << LW_MEAN_FRACTION_BITS));
+}
+
 static void set_words(lw_sweep_job *job, const lw_sweep_plan *plan, bool is_in_place) {
     const lw_sweep *request = job->request;
     const lw_context *ctx = job->call.ctx;
@@ -83,7 +89,10 @@ static void set_words(lw_sweep_job *job, const lw_sweep_plan *plan, bool is_in_p
     words[LW_SEGMENTS_WORD] = job->segment_count;
     words[LW_REACH_WORD] = plan->reach;
     words[LW_ROW_LENGTH_WORD] = request->row_length;
-    words[LW_TILE_ROWS_WORD] = plan->tile_rows;
+    if (job->marks == LW_BY_OFFSETS)
+        words[LW_MEAN_ENDS_WORD] = mean_ends(plan);
+    else
+        words[LW_TILE_ROWS_WORD] = plan->tile_rows;
     words[LW_OUTPUT_COUNT_WORD] = request->output->term.count;
     words[LW_SIDE_COUNT_WORD] = request->side ? request->side->term.count : job->count;
     words[LW_BOARD_SIZE_WORD] = ctx->board_size / sizeof(uint64_t);

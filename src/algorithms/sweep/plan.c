@@ -158,19 +158,30 @@ static uint32_t choose_tile_rows(const lw_sweep_plan *plan) {
     return rows * length >= plan->capacity * 5 / 8 ? rows : 0;
 }
 
+/* A small call has room to spare for whole segments. Its tiles then need not look back, and so can be many and short.
+ * Returns their stride. */
+static uint32_t spread_segments(lw_sweep_plan *plan, uint64_t work, uint32_t longest) {
+    const uint32_t step_items = plan->threads * plan->group;
+    const uint64_t even = lw_decompose_blocked(work, plan->job->call.ctx->device->multiprocessors).parts;
+    const uint32_t stride = even < longest ? larger((uint32_t)even, step_items / 2) : longest;
+    const uint32_t steps = (uint32_t)lw_decompose_blocked(stride * 3 / 2 + plan->snap, step_items).parts | 1;
+    set_steps(plan, smaller(steps, plan->most_steps));
+    return stride;
+}
+
 /* Segments count as items, so that no mix of lengths crowds a tile: see kernel/tile.h. */
 static void cut_tiles(lw_sweep_plan *plan) {
     const lw_sweep_job *job = plan->job;
     plan->snap =
         LW_HAS_BOUNDS(job->marks) ? smaller((plan->is_serial ? 1 : plan->threads) * plan->group / 4, LW_SNAP_ITEMS) : 0;
     plan->tile_rows = choose_tile_rows(plan);
-    const uint32_t stride = plan->capacity - plan->snap;
+    const uint64_t work = job->count + job->segment_count;
+    uint32_t stride = plan->capacity - plan->snap;
+    if (plan->snap && !plan->tile_rows && work > stride && plan->steps < plan->most_steps)
+        stride = spread_segments(plan, work, stride);
     plan->tiles = plan->tile_rows ? lw_decompose_blocked(job->segment_count, plan->tile_rows).parts
-                                  : lw_decompose_blocked(job->count + job->segment_count, stride).parts;
+                                  : lw_decompose_blocked(work, stride).parts;
     if (!plan->tiles) plan->tiles = 1;
-    /* A small call has room to spare for whole segments, and then need not look back. */
-    if (plan->snap && !plan->tile_rows && plan->tiles > 1 && plan->steps < plan->most_steps)
-        set_steps(plan, plan->steps + 2);
     plan->reach = plan->capacity - stride;
 }
 

@@ -45,7 +45,8 @@ enum {
     LW_SEGMENTS_WORD,
     LW_REACH_WORD, /* how far a tile's start may move back, to a segment's */
     LW_ROW_LENGTH_WORD,
-    LW_TILE_ROWS_WORD, /* if tiles are whole rows, and so independent */
+    LW_TILE_ROWS_WORD,                     /* if tiles are whole rows, and so independent */
+    LW_MEAN_ENDS_WORD = LW_TILE_ROWS_WORD, /* of segments in a tile, by offsets, with LW_MEAN_FRACTION_BITS */
     LW_OUTPUT_COUNT_WORD,
     LW_SIDE_COUNT_WORD,
     LW_BOARD_SIZE_WORD, /* in words; a power of two */
@@ -63,7 +64,7 @@ enum {
     LW_BOARD_NODES = 48
 };
 
-enum { LW_MAX_LEVELS = 11 };
+enum { LW_MAX_LEVELS = 11, LW_MEAN_FRACTION_BITS = 24 };
 
 /* The nodes of all levels below this one. Only a whole family has a parent. */
 LW_INLINE lw_u64 lw_nodes_below(lw_u32 tiles, lw_u32 level, lw_u32 radix_bits) {

@@ -69,6 +69,13 @@ LW_DEVICE lw_prefix lw_look_back(lw_env *env, LW_LOCAL lw_notes *notes, lw_tile 
     }
 #endif
     if (!lw_uses_board(env) || (tile.from == ticket.tile && !lw_is_youngest(ticket.tile, 0))) return prefix;
+    /* Nothing before a closed tile counts in the families that it ends. */
+    if (tile.is_closed) {
+        LW_NO_UNROLL
+        for (lw_u32 level = 0; lw_thread() == 0 && lw_is_youngest(ticket.tile, level); level++)
+            lw_publish(env, ticket.tag, level + 1, lw_ancestor(ticket.tile, level + 1), total);
+        return prefix;
+    }
     LW_NO_UNROLL
     for (lw_u32 level = lw_warp(); lw_ancestor(ticket.tile, level); level += LW_WARPS) {
         const lw_u32 count = lw_elders(ticket.tile, tile.from, level);

@@ -88,13 +88,13 @@ LW_DEVICE lw_bool lw_ends_earlier(lw_env *env, lw_u64 segment, lw_u64 place) {
     return lw_offset(env, segment + 1) + segment < place;
 }
 
-/* How many segments do. */
-LW_DEVICE lw_u64 lw_ends_before(lw_env *env, lw_u64 place) {
+/* How many segments do, where `place` is a tile's. */
+LW_DEVICE lw_u64 lw_ends_before(lw_env *env, lw_u32 tile, lw_u64 place) {
     lw_u64 low = 0, high = lw_segments(env);
     if (LW_MARKS == LW_BY_ROWS) return lw_lesser(high, place / (lw_word(env, LW_ROW_LENGTH_WORD) + 1));
     /* Where lengths are even, one look round a guess saves several trips to memory. */
-    if (!LW_IS_SERIAL && high > LW_PROBES * LW_PROBES) {
-        const lw_u64 guess = (lw_u64)((float)place / (float)(lw_word(env, LW_COUNT_WORD) + high) * (float)high);
+    if (!LW_IS_SERIAL && high > LW_PROBES) {
+        const lw_u64 guess = tile * lw_word(env, LW_MEAN_ENDS_WORD) >> LW_MEAN_FRACTION_BITS;
         const lw_u64 start = lw_lesser(guess - lw_lesser(guess, LW_PROBES / 2), high - LW_PROBES);
         const lw_u32 before = LW_PROBES_THAT(lw_ends_earlier(env, start + LW_OWN_PROBE, place));
         if (before > 0 && before < LW_PROBES) return start + before;
@@ -124,7 +124,7 @@ LW_DEVICE lw_cut lw_find_cut(lw_env *env, lw_range covered, lw_u32 tile, lw_u32 
         cut.item = lw_offset(env, cut.segment);
         return cut;
     }
-    if (tile < lw_tiles(env)) cut.segment = tile ? lw_ends_before(env, place) : 0;
+    if (tile < lw_tiles(env)) cut.segment = tile ? lw_ends_before(env, tile, place) : 0;
     if (cut.segment == lw_segments(env)) return cut;
     const lw_u64 start = lw_offset(env, cut.segment), item = place - cut.segment;
     cut.item = lw_lesser(item - start <= reach ? start : (item - 1) / LW_SNAP * LW_SNAP, covered.end);
