@@ -42,7 +42,6 @@ enum {
 
     /* Sweeps with a thread for each tile. */
     LW_CPU_TILE_BYTES = 64 << 10, /* of the widest array */
-    LW_CPU_PARALLEL_SWEEP_WORK = 1 << 20,
     LW_CPU_SWEEP_BATCH_BYTES = 2048,
     LW_SERIAL_TILE_BYTES = 1024, /* the same on other devices */
     LW_SERIAL_THREADS = 32,

@@ -105,7 +105,7 @@ static bool is_worth_threads(const lw_sweep_plan *plan) {
     const lw_node nodes[] = {job->input, job->keys, job->output, job->function, job->predicate, job->equal};
     const uint64_t bytes = plan->rooms.input + plan->rooms.keys + plan->rooms.results;
     const uint64_t work = bytes + 1 + lw_work_of(nodes, sizeof nodes / sizeof *nodes);
-    return job->count + job->segment_count > LW_CPU_PARALLEL_SWEEP_WORK / work;
+    return job->count + job->segment_count > LW_CPU_PARALLEL_WORK / work;
 }
 
 /* Runs a pass over some tiles, or over some nodes of a level. */
