@@ -16,6 +16,7 @@ int run_suite(const char *name, const struct CMUnitTest *tests, size_t count) {
         fprintf(stderr, "%s\n", lw_last_error());
         return 1;
     }
+    cmocka_set_test_filter(getenv("LANEWORK_TEST_FILTER"));
     const int failures = _cmocka_run_group_tests(name, tests, count, NULL, NULL);
     if (lw_close(ctx) == LW_OK) return failures;
     fprintf(stderr, "%s\n", lw_last_error());

@@ -134,8 +134,9 @@ TEST(a_recorded_scan_replays_after_larger_calls) {
     call_cuda("cuStreamEndCapture", lw_stream(ctx), &graph, NULL);
     call_cuda("cuGraphInstantiateWithFlags", &runnable, graph, NULL);
     for (uint64_t k = 1; k < 4; k++) {
-        OK(lw_reduce(ctx, lw_constant(LW_VALUE(1), k << 30), LW_HOST(&total, 1), LW_SUM, NULL));
-        assert_int_equal(total, k << 30);
+        /* Its tiles outgrow the board that the scan was recorded with. */
+        OK(lw_reduce(ctx, lw_constant(LW_VALUE(1), k << 26), LW_HOST(&total, 1), LW_SUM, NULL));
+        assert_int_equal(total, k << 26);
         OK(lw_fill(ctx, numbers, LW_VALUE(k)));
         call_cuda("cuGraphLaunch", runnable, lw_stream(ctx), NULL);
         OK(lw_count_if(ctx, sums, LW_HOST(&wrong, 1), LW_FN("x != k * (i + 1)", k)));
