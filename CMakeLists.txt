@@ -41,11 +41,11 @@ target_include_directories(lanework_device INTERFACE
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-  include/lanework/*.h src/jit/kernel/*.h src/algorithms/*kernel.h src/algorithms/sweep/kernel/*.h)
+  include/lanework/*.h src/jit/kernel/*.h src/algorithms/*kernel.h src/algorithms/*/kernel/*.h
+  src/algorithms/*/protocol.h)
 list(REMOVE_ITEM kernels include/lanework/macros.h)
 lanework_embed("${PROJECT_BINARY_DIR}/embedded.c" ${kernels} src/core/call_words.h
-  src/algorithms/elementwise/protocol.h src/algorithms/elementwise/row.h src/algorithms/elementwise/step.h
-  src/algorithms/sweep/protocol.h)
+  src/algorithms/elementwise/row.h src/algorithms/elementwise/step.h)
 
 add_library(lanework_objects OBJECT ${sources} "${PROJECT_BINARY_DIR}/embedded.c")
 set_target_properties(lanework_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)

@@ -11,7 +11,7 @@ if(CMAKE_SCRIPT_MODE_FILE)
     math(EXPR number "${number} + 1")
   endforeach()
   file(WRITE "${OUTPUT}" "#include \"jit/embedded.h\"\n${arrays}"
-    "_Static_assert(${number} <= 64, \"lw_program has one bit for each file\");\n"
+    "_Static_assert(${number} <= LW_MAX_EMBEDDED_FILES, \"lw_program has a flag for each file\");\n"
     "const lw_embedded_file lw_embedded_files[] = {\n${rows}    {0, 0}};\n")
   return()
 endif()

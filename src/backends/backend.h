@@ -60,7 +60,7 @@ typedef struct {
     bool speaks_opencl_c;                 /* where long long has 128 bits, and ?: takes no float condition */
     bool finds_shared_by_name;            /* see LW_LABEL_KERNEL in algorithms/launch/kernel.h */
     bool keeps_blocks_running;            /* once they have started, so that a block may wait for such a one */
-    uint32_t multiprocessors;             /* of a GPU */
+    uint32_t multiprocessors;             /* of a GPU, or the threads of a CPU */
     uint32_t multiprocessor_shared_bytes; /* that its blocks divide among them */
     lw_dim3 max_block;
     uint64_t max_row_threads; /* in one row of a grid's blocks, along x */

@@ -117,6 +117,17 @@ lw_status lw_call_add(lw_call *call, const char *operand, const lw_term *term, u
     return lw_within(operand, visit(call, operand, *node, term->count, access));
 }
 
+lw_status lw_call_add_given(lw_call *call, const char *name, const void *operand, unsigned access, lw_node *node) {
+    *node = (lw_node){0};
+    /* Arrays and functions start with their term. */
+    return operand ? lw_call_add(call, name, operand, access, node) : LW_OK;
+}
+
+lw_status lw_call_add_comparison(lw_call *call, const char *name, const lw_function *function, lw_node *node) {
+    LW_TRY(lw_call_add_given(call, name, function, LW_READ, node));
+    return node->shape && node->shape->built_in ? lw_refuse("%s: a built-in operator is no comparison", name) : LW_OK;
+}
+
 lw_status lw_call_add_scratch(lw_call *call, size_t size, unsigned *word) {
     const uint64_t words[2] = {0};
     *word = call->word_count;
@@ -127,6 +138,19 @@ lw_status lw_call_add_scratch(lw_call *call, size_t size, unsigned *word) {
 lw_status lw_check_same_count(const char *name, const lw_array *array, const char *other, uint64_t count) {
     if (!array || array->term.count == count) return LW_OK;
     return lw_refuse("%s has %" PRIu64 " items, but %s has %" PRIu64, name, array->term.count, other, count);
+}
+
+lw_status lw_check_result_count(const char *name, const lw_array *array, uint64_t wanted, const char *why) {
+    if (!array || array->term.count == wanted) return LW_OK;
+    return lw_refuse("%s has %" PRIu64 " items, but %s %" PRIu64, name, array->term.count, why, wanted);
+}
+
+lw_status lw_check_counter(const char *name, lw_node array, uint64_t greatest) {
+    const lw_type type = array.shape ? array.shape->type : LW_DISCARDED;
+    if (type == LW_DISCARDED) return LW_OK;
+    if (!lw_is_integer(type)) return lw_refuse("%s: its items are %s, not integers", name, lw_info(type)->name);
+    if (greatest <= lw_greatest_of(type)) return LW_OK;
+    return lw_refuse("%s: %s cannot hold numbers up to %" PRIu64, name, lw_info(type)->name, greatest);
 }
 
 static bool is_exactly_input(const lw_region *output, const lw_region *other) {

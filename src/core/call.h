@@ -41,18 +41,32 @@ lw_status lw_call_begin(lw_call *call, lw_context *ctx, const char *name, unsign
 
 /* Checks an operand and adds its words and regions. */
 lw_status lw_call_add(lw_call *call, const char *operand, const lw_term *term, unsigned access, lw_node *node);
+/* The same for an array or a function that may be NULL, and then has a node without a shape. */
+lw_status lw_call_add_given(lw_call *call, const char *name, const void *operand, unsigned access, lw_node *node);
+lw_status lw_call_add_comparison(lw_call *call, const char *name, const lw_function *function, lw_node *node);
 
 /* Adds uninitialised memory, whose words start at *word. */
 lw_status lw_call_add_scratch(lw_call *call, size_t size, unsigned *word);
+/* A size past all memory saturates, and then fails to allocate. */
+static inline size_t lw_scratch_bytes(uint64_t count, size_t size) {
+    return count < INT64_MAX / size ? count * size : INT64_MAX;
+}
 
 /* Refuses an array, unless it is NULL or has the `count` of the array that is named `other`. */
 lw_status lw_check_same_count(const char *name, const lw_array *array, const char *other, uint64_t count);
+/* The same, where the message says `why` before the number. */
+lw_status lw_check_result_count(const char *name, const lw_array *array, uint64_t wanted, const char *why);
+/* Refuses an array, unless it is absent, discarded, or of integers that hold `greatest`. */
+lw_status lw_check_counter(const char *name, lw_node array, uint64_t greatest);
 
 /* Refuses an output that overlaps other memory of the call, unless it is exactly an input. */
 lw_status lw_call_check_overlap(const lw_call *call);
 
 /* The output that is exactly this input, or NULL. */
 const lw_region *lw_overwriter_of(const lw_call *call, const lw_region *input);
+
+/* Not if there are indices to check, or else timing would decide whether a bad one is reported. */
+static inline bool lw_may_stop_early(const lw_call *call) { return !call->can_fault; }
 
 static inline lw_words lw_call_words(const lw_call *call) {
     return (lw_words){call->words, call->buffer_words, call->word_count, 1 + call->region_count, call->can_fault};

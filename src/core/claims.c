@@ -14,8 +14,7 @@ lw_status lw_add_claims(lw_call *call, lw_claims *claims, lw_node output, bool i
     if (is_indivisible(output.shape->children[0].shape) && !is_in_place) return LW_OK;
     const uint64_t targets = lw_child_count(output, 0, call->words, 0), size = lw_size_of(claims->owner_type);
     claims->list[claims->count].permute_word = output.word;
-    return lw_call_add_scratch(call, targets < INT64_MAX / size ? targets * size : INT64_MAX,
-                               &claims->list[claims->count++].owners_word);
+    return lw_call_add_scratch(call, lw_scratch_bytes(targets, size), &claims->list[claims->count++].owners_word);
 }
 
 unsigned lw_owners_word(const lw_claims *claims, lw_node permute) {

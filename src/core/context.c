@@ -107,7 +107,8 @@ lw_status lw_drain(lw_context *ctx) {
         [LW_BAD_OFFSETS] = {"the offsets of segment", "decreased or lay outside the input"},
         [LW_EMPTY_SEGMENT] = {"segment", "was empty, and so had no result,"},
         [LW_OUTPUT_FULL] = {"there were", "results, more than an output holds,"},
-        [LW_REST_FULL] = {"there were", "other items, more than rest holds,"}};
+        [LW_REST_FULL] = {"there were", "other items, more than rest holds,"},
+        [LW_BAD_EDGES] = {"the edges of bin", "decreased or were NaN"}};
     const char *const *text = texts[fault->kind];
     return lw_fail(LW_ERROR_FAULT, "%s %" PRId64 " %s in %s", text[0], fault->numbers[fault->kind], text[1], call);
 }

@@ -49,6 +49,9 @@ static inline bool lw_is_memory(const lw_shape *shape) { return shape->kind >= L
 static inline bool lw_is_host_memory(const lw_shape *shape) { return shape->kind >= LW_SHAPE_HOST; }
 static inline bool lw_is_bad(const lw_term *term) { return !term->shape || term->shape->kind == LW_SHAPE_BAD; }
 
+/* An option's address, or NULL if it is not set. */
+#define LW_GIVEN(option) ((option).term.shape ? &(option) : NULL)
+
 /* A shape within some list of words. */
 typedef struct {
     const lw_shape *shape;

@@ -47,6 +47,37 @@ enum {
     LW_SERIAL_THREADS = 32,
     LW_SERIAL_RADIX_BITS = 3,
 
+    /* Searches of sorted keys. */
+    LW_GPU_NEEDLE_BYTES = 32, /* that a thread searches for side by side, */
+    LW_GPU_NEEDLES = 8,       /* in up to this many needles */
+    LW_CPU_NEEDLES = 32,
+    LW_UNBATCHED_NEEDLES = 16384,   /* for each multiprocessor; fewer get a thread each, */
+    LW_KEYS_PER_BATCHED_NEEDLE = 8, /* and so do needles among more keys than this */
+    LW_SAMPLED_KEY_BYTES = 1 << 20, /* fewer are searched without samples, */
+    LW_SAMPLED_NEEDLES = 1 << 15,   /* and so are keys for fewer needles */
+    LW_NEEDLES_PER_SAMPLE = 4,      /* at the least */
+    LW_FEWEST_NODE_KEYS = 4,
+    LW_CACHED_SAMPLE_BYTES = 32 << 10, /* a level that stays in a GPU's first cache */
+    LW_NEAR_NEEDLE_SHARE = 64,         /* needles within this part of the keys share their nodes */
+    LW_TESTING_THREADS = 1024,         /* for each multiprocessor, in a test of the order */
+    LW_TESTED_BYTES = 64,              /* by each at a time, */
+    LW_TESTED_PAIRS = 8,               /* in up to this many pairs */
+    LW_TESTED_BATCHES = 8,             /* between its looks at whether another has found the answer */
+
+    /* Histograms. */
+    LW_COUNTING_THREADS = 1024,           /* on each multiprocessor */
+    LW_COUNTING_BYTES_IN_FLIGHT = 64,     /* for each thread, */
+    LW_COUNTING_LOADS = 8,                /* in up to this many loads */
+    LW_COUNTING_BLOCK_ITEMS = 1 << 14,    /* at the least */
+    LW_CACHING_BLOCK_ITEMS = 1 << 20,     /* at the most, so that a cache of bins follows the data */
+    LW_FEWEST_COUNTING_BLOCKS = 4,        /* that a large input gets on any device */
+    LW_ITEMS_PER_TALLY = 4,               /* of a part, at the least, where it has copies or a cache */
+    LW_SUMMED_TABLES = 24,                /* that a thread loads from at once */
+    LW_MAX_TALLY_COPIES = 32,             /* in shared memory, one for each bank */
+    LW_CPU_TALLY_COPIES = 4,              /* so that equal neighbours do not wait for each other, */
+    LW_CPU_COPIED_TALLY_BYTES = 32 << 10, /* if they fit in this */
+    LW_CPU_COUNTING_BATCH = 128,
+
     /* Copies between pageable memory and a GPU. */
     LW_BOUNCED_BYTES = 512 << 10, /* and more go through pinned buffers */
     LW_BOUNCE_BYTES = 8 << 20,    /* of each such buffer */

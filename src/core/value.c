@@ -93,6 +93,10 @@ static long double read_number(const void *item, lw_type type) {
     return (long double)((lw_i64)(value.bits << unused_bits) >> unused_bits);
 }
 
+long double lw_number_of(const lw_term *scalar_value) {
+    return read_number(scalar_value->words, scalar_value->shape->type);
+}
+
 static bool holds(lw_type type, long double number) {
     const bool is_signed = lw_info(type)->kind == LW_KIND_SIGNED;
     const lw_u64 greatest = lw_greatest_of(type);

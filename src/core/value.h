@@ -6,6 +6,8 @@
 
 /* The value as another type, or a bad term if that type cannot hold it. Floats round. */
 lw_term lw_convert_value(const lw_term *value, lw_type type);
+/* A scalar value, exactly. */
+long double lw_number_of(const lw_term *scalar_value);
 
 /* The first bad term of a list, or NULL. */
 const lw_term *lw_first_bad(const lw_value *list);

@@ -2,6 +2,8 @@
 #ifndef LW_JIT_EMBEDDED_H
 #define LW_JIT_EMBEDDED_H
 
+enum { LW_MAX_EMBEDDED_FILES = 128 };
+
 typedef struct {
     const char *path; /* as an #include spells it */
     const unsigned char *text;

@@ -9,6 +9,8 @@
 
 /* Declared on first use; after that this emits nothing. */
 lw_name lw_emit_type(lw_program *program, lw_type type);
+/* Nothing for type 0. */
+void lw_emit_typedef(lw_program *program, const char *alias, lw_type type);
 /* Typedefs that give the structs within a declared type the names that their user gave them: inside a function, unless
  * a capture has the name, or at file scope if `function` is NULL. */
 void lw_emit_struct_names(lw_program *program, lw_type type, const lw_shape *function);
@@ -27,6 +29,9 @@ lw_name lw_emit_function(lw_program *program, const char *label, lw_node functio
 /* result NAME(lw_env *env, operand a, operand b). A built-in's result is an operand. */
 lw_name lw_emit_operator(lw_program *program, const char *label, lw_node function, lw_type operand, lw_type result);
 lw_name lw_emit_built_in(lw_program *program, lw_built_in built_in, lw_type operand);
+/* lw_bool NAME(lw_env *env, first a, second b): whether a is less than b. With a function `less`, the types are the
+ * same. Without, numbers compare by value, with NaNs greatest, and records field by field. */
+lw_name lw_emit_order(lw_program *program, lw_node less, lw_type first, lw_type second);
 
 /* Views reach item i of plain memory through an lw_row, which has a member stream_WORD for each such region, so that
  * the kernel decides how memory is moved. Or they reach it directly, and ignore the row. */
@@ -39,5 +44,7 @@ lw_name lw_emit_reader(lw_program *program, const char *label, lw_node view, lw_
 lw_name lw_emit_writer(lw_program *program, const char *label, lw_node view, lw_reach reach, const lw_claims *claims);
 /* void NAME(lw_env *env, lw_i64 i, lw_row *row), for the pass that makes the claims. */
 lw_name lw_emit_claimer(lw_program *program, const char *label, lw_node view, lw_reach reach, const lw_claims *claims);
+/* void NAME(lw_env *env, lw_i64 i, number value), for an output of integers, which needs no claims. */
+lw_name lw_emit_number_writer(lw_program *program, const char *label, lw_node view, lw_type number);
 
 #endif

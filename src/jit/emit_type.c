@@ -38,6 +38,10 @@ lw_name lw_emit_type(lw_program *program, lw_type type) {
     return name;
 }
 
+void lw_emit_typedef(lw_program *program, const char *alias, lw_type type) {
+    if (type) lw_emit(program, "typedef %s %s;\n", lw_emit_type(program, type).text, alias);
+}
+
 void lw_emit_struct_names(lw_program *program, lw_type type, const lw_shape *function) {
     const lw_type_info *info = lw_info(type);
     for (unsigned k = 0; k < info->field_count; k++) lw_emit_struct_names(program, info->fields[k].type, function);

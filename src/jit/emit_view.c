@@ -109,6 +109,15 @@ lw_name lw_emit_writer(lw_program *program, const char *label, lw_node view, lw_
     return emit_writer(&(emitter){program, label, claims}, view, reach == LW_DIRECTLY);
 }
 
+lw_name lw_emit_number_writer(lw_program *program, const char *label, lw_node view, lw_type number) {
+    static const lw_claims none;
+    const lw_name write = lw_emit_writer(program, label, view, LW_DIRECTLY, &none);
+    const lw_name convert = lw_emit_converter(program, number, view.shape->type), name = lw_new_name(program, "put");
+    lw_emit(program, "LW_DEVICE void %s(lw_env *env, lw_i64 i, %s value) { %s(env, i, 0, %s(value)); }\n", name.text,
+            lw_info(number)->c_name, write.text, convert.text);
+    return name;
+}
+
 lw_name lw_emit_claimer(lw_program *program, const char *label, lw_node view, lw_reach reach, const lw_claims *claims) {
     const emitter e = {program, label, claims};
     const bool is_permute = view.shape->kind == LW_SHAPE_PERMUTE;

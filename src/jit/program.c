@@ -2,7 +2,6 @@
 
 #include "core/text.h"
 #include "jit/diagnostics.h"
-#include "jit/embedded.h"
 #include "jit/translate.h"
 #include <stdarg.h>
 #include <stdlib.h>
@@ -22,6 +21,17 @@ lw_name lw_new_name(lw_program *program, const char *stem) {
 
 void lw_emit_alias(lw_program *program, const char *alias, lw_name name) {
     lw_emit(program, "#define %s %s\n", alias, name.text);
+}
+
+void lw_emit_constants(lw_program *program, const lw_constant_macro *constants, size_t count) {
+    for (size_t k = 0; k < count; k++) lw_emit(program, "#define LW_%s %u\n", constants[k].name, constants[k].value);
+}
+
+void lw_emit_strided(lw_program *program, uint32_t threads) {
+    const lw_constant_macro constants[] = {{"IS_LOOP", program->device->backend->run_loop != NULL},
+                                           {"THREADS", threads}};
+    lw_emit_constants(program, constants, sizeof constants / sizeof *constants);
+    lw_emit(program, "typedef void lw_row;\n");
 }
 
 /* What follows the opening < or " of an #include line, or NULL for any other line. */
@@ -53,9 +63,8 @@ static void emit_line(lw_program *program, const char *line) {
 }
 
 static void emit_embedded(lw_program *program, const lw_embedded_file *file) {
-    const uint64_t bit = (uint64_t)1 << (file - lw_embedded_files);
-    if (program->included & bit) return;
-    program->included |= bit;
+    if (program->is_included[file - lw_embedded_files]) return;
+    program->is_included[file - lw_embedded_files] = true;
     lw_emit(program, "#line 1 \"%s\"\n", file->path);
     unsigned number = 1;
     for (const char *line = (const char *)file->text; *line; line = next_line(line), number++) {
@@ -77,7 +86,7 @@ void lw_emit_file(lw_program *program, const char *path) {
 }
 
 void lw_emit_template(lw_program *program, const char *path) {
-    program->included &= ~((uint64_t)1 << (find_embedded(path) - lw_embedded_files));
+    program->is_included[find_embedded(path) - lw_embedded_files] = false;
     lw_emit_file(program, path);
 }
 

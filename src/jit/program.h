@@ -3,6 +3,7 @@
 #define LW_JIT_PROGRAM_H
 
 #include "core/call.h"
+#include "jit/embedded.h"
 #include <stdio.h>
 
 /* The name of something generated. */
@@ -24,7 +25,7 @@ typedef struct {
     size_t size;
     lw_status status; /* the first failure */
     lw_name entry;
-    uint64_t included;       /* a bit for each embedded file */
+    bool is_included[LW_MAX_EMBEDDED_FILES];
     lw_table declared_types; /* lw_type to its number in this program */
     unsigned name_count, text_count;
     lw_user_text texts[LW_MAX_USER_TEXTS];
@@ -51,6 +52,15 @@ void lw_emit_user_text(lw_program *program);
 /* lw_STEM_N. Numbers follow the order of use, so that a call generates the same source in every process. */
 lw_name lw_new_name(lw_program *program, const char *stem);
 void lw_emit_alias(lw_program *program, const char *alias, lw_name name);
+
+/* Each becomes the macro LW_NAME. */
+typedef struct {
+    const char *name;
+    uint32_t value;
+} lw_constant_macro;
+void lw_emit_constants(lw_program *program, const lw_constant_macro *constants, size_t count);
+/* What jit/kernel/stride.h needs, and views that are reached directly. */
+void lw_emit_strided(lw_program *program, uint32_t threads);
 
 /* The file that the compiler is told user text N is in. */
 #define LW_USER_FILE "lw_text_"

@@ -4,25 +4,6 @@
 #include "core/value.h"
 #include <inttypes.h>
 
-static lw_status add(lw_sweep_job *job, const char *name, const void *operand, unsigned access, lw_node *node) {
-    *node = (lw_node){0};
-    /* Arrays and functions start with their term. */
-    return operand ? lw_call_add(&job->call, name, operand, access, node) : LW_OK;
-}
-
-static lw_status check_result_count(const char *name, const lw_array *array, uint64_t wanted, const char *why) {
-    if (!array || array->term.count == wanted) return LW_OK;
-    return lw_refuse("%s has %" PRIu64 " items, but %s %" PRIu64, name, array->term.count, why, wanted);
-}
-
-static lw_status check_counter(const char *name, lw_node array, uint64_t greatest) {
-    const lw_type type = array.shape ? array.shape->type : LW_DISCARDED;
-    if (type == LW_DISCARDED) return LW_OK;
-    if (!lw_is_integer(type)) return lw_refuse("%s: its items are %s, not integers", name, lw_info(type)->name);
-    if (greatest <= lw_greatest_of(type)) return LW_OK;
-    return lw_refuse("%s: %s cannot hold numbers up to %" PRIu64, name, lw_info(type)->name, greatest);
-}
-
 static lw_status check_conversion(const char *name, lw_type from, lw_type to) {
     if (lw_converts(from, to)) return LW_OK;
     return lw_refuse("%s: %s does not convert to %s", name, lw_info(from)->name, lw_info(to)->name);
@@ -32,7 +13,7 @@ static lw_status add_segments(lw_sweep_job *job) {
     const lw_sweep *request = job->request;
     if (!!request->segments + !!request->row_length + !!request->keys > 1)
         return lw_refuse("segments, row_length and keys exclude each other");
-    LW_TRY(add(job, "segments", request->segments, LW_READ, &job->offsets));
+    LW_TRY(lw_call_add_given(&job->call, "segments", request->segments, LW_READ, &job->offsets));
     job->segment_count = 0;
     if (request->segments) {
         const lw_type type = job->offsets.shape->type;
@@ -61,26 +42,26 @@ static lw_status add_outputs(lw_sweep_job *job) {
     const bool is_whole = request->is_partition || (LW_SCANS(request->kind) && !request->segments);
     const bool is_sparse = request->kind >= LW_INCLUSIVE && !is_whole;
     LW_TRY(lw_call_add(&job->call, name, &request->output->term, LW_WRITE | (is_sparse ? LW_SPARSE : 0), &job->output));
-    LW_TRY(add(job, request->side_name, request->side, LW_WRITE | LW_SPARSE, &job->side));
-    LW_TRY(add(job, "count", request->count, LW_WRITE, &job->counter));
+    LW_TRY(lw_call_add_given(&job->call, request->side_name, request->side, LW_WRITE | LW_SPARSE, &job->side));
+    LW_TRY(lw_call_add_given(&job->call, "count", request->count, LW_WRITE, &job->counter));
 
-    if (request->kind == LW_TOTAL) LW_TRY(check_result_count(name, request->output, 1, "needs"));
+    if (request->kind == LW_TOTAL) LW_TRY(lw_check_result_count(name, request->output, 1, "needs"));
     if (request->kind == LW_SEGMENT_TOTALS)
-        LW_TRY(check_result_count(name, request->output, job->segment_count, "the segments number"));
+        LW_TRY(lw_check_result_count(name, request->output, job->segment_count, "the segments number"));
     if (LW_SCANS(request->kind) || request->is_partition)
         LW_TRY(lw_check_same_count(name, request->output, "input", job->count));
-    LW_TRY(check_result_count("count", request->count, 1, "needs"));
-    LW_TRY(check_counter("count", job->counter, job->count));
+    LW_TRY(lw_check_result_count("count", request->count, 1, "needs"));
+    LW_TRY(lw_check_counter("count", job->counter, job->count));
     if (!request->counts_items) return LW_OK;
-    return check_counter(name, job->output, request->row_length ? request->row_length : job->count);
+    return lw_check_counter(name, job->output, request->row_length ? request->row_length : job->count);
 }
 
 static lw_status add_predicate(lw_sweep_job *job) {
     const lw_function *given = job->request->predicate;
-    if (!given || given->term.shape) return add(job, "predicate", given, LW_READ, &job->predicate);
+    if (!given || given->term.shape) return lw_call_add_given(&job->call, "predicate", given, LW_READ, &job->predicate);
     if (lw_is_record(lw_tested_type(job))) return lw_refuse("structs and zips need a predicate");
     const lw_function is_not_zero = lw_default_predicate();
-    return add(job, "predicate", &is_not_zero, LW_READ, &job->predicate);
+    return lw_call_add_given(&job->call, "predicate", &is_not_zero, LW_READ, &job->predicate);
 }
 
 static lw_status add_empty(lw_sweep_job *job) {
@@ -137,15 +118,14 @@ lw_status lw_check_sweep(lw_context *ctx, const lw_sweep *request, lw_sweep_job 
     LW_TRY(lw_call_begin(call, ctx, request->call, LW_PLAN_WORDS));
     LW_TRY(lw_call_add_scratch(call, 0, &board_word));
 
-    LW_TRY(add(job, request->keys_name, request->keys, LW_READ, &job->keys));
+    LW_TRY(lw_call_add_given(&job->call, request->keys_name, request->keys, LW_READ, &job->keys));
     LW_TRY(lw_call_add(call, "input", &request->input->term, LW_READ, &job->input));
     LW_TRY(lw_check_same_count(request->keys_name, request->keys, "input", job->count));
     LW_TRY(add_segments(job));
     LW_TRY(add_outputs(job));
-    LW_TRY(add(job, "function", request->function, LW_READ, &job->function));
+    LW_TRY(lw_call_add_given(&job->call, "function", request->function, LW_READ, &job->function));
     LW_TRY(add_predicate(job));
-    LW_TRY(add(job, "equal", request->equal, LW_READ, &job->equal));
-    if (job->equal.shape && job->equal.shape->built_in) return lw_refuse("equal: a built-in operator is no comparison");
+    LW_TRY(lw_call_add_comparison(call, "equal", request->equal, &job->equal));
     if (request->function) LW_TRY(add_operator(job));
     if (LW_COMPACTS(request->kind)) LW_TRY(check_moved_items(job));
     LW_TRY(lw_call_check_overlap(call));

@@ -3,10 +3,6 @@
 
 #include "core/tuning.h"
 
-static void define_type(lw_program *program, const char *alias, lw_type type) {
-    if (type) lw_emit(program, "typedef %s %s;\n", lw_emit_type(program, type).text, alias);
-}
-
 static lw_type type_of(lw_node array) { return array.shape ? array.shape->type : 0; }
 
 static bool is_computed(const lw_shape *view) {
@@ -22,54 +18,51 @@ static void define_constants(lw_program *program, const lw_sweep_plan *plan) {
     const bool is_of_numbers = job->accumulator && !lw_is_record(job->accumulator) && job->accumulator != LW_BOOL;
     const size_t size = lw_size_of(job->accumulator);
     const bool is_short_sum = built_in == LW_BUILT_IN_SUM && (size == 8 || size == 16);
-    const struct {
-        const char *name;
-        uint32_t value;
-    } constants[] = {{"KIND", request->kind},
-                     {"MARKS", job->marks},
-                     {"MEASURE", request->measure},
-                     {"IS_REVERSED", request->is_reversed},
-                     {"IS_PARTITION", request->is_partition},
-                     {"STOPS_EARLY", plan->stops_early},
-                     {"HAS_INIT", request->init != NULL},
-                     {"COMMUTES", is_of_numbers ? lw_has_identity(built_in) : is_short_sum},
-                     {"ADDS", is_of_numbers && built_in == LW_BUILT_IN_SUM},
-                     {"PICKS_FLOATS", is_of_numbers && !lw_is_integer(job->accumulator) && built_in >= LW_BUILT_IN_MIN},
-                     {"IS_SERIAL", plan->is_serial},
-                     {"IS_LOOP", program->device->backend->run_loop != NULL},
-                     {"WAITS", plan->waits},
-                     {"THREADS", plan->threads},
-                     {"INPUT_IS_COMPUTED", is_computed(job->input.shape)},
-                     {"PREFETCHES_TILE", plan->prefetches_tile},
-                     {"HAS_KEYS", job->keys.shape != NULL},
-                     {"OFFSET_SIZE", (uint32_t)lw_size_of(type_of(job->offsets))},
-                     {"RESIDENT_BLOCKS", plan->resident_blocks},
-                     {"SHORT_ITEMS", LW_SHORT_SEGMENT_ITEMS},
-                     {"SHORT_MEAN_ITEMS", LW_SHORT_SEGMENT_MEAN},
-                     {"FEW_ITEMS", LW_FEW_RESULTS},
-                     {"IDLE_NANOSECONDS", LW_POLL_NANOSECONDS},
-                     {"PACK", plan->pack},
-                     {"GROUP", plan->group},
-                     {"RADIX_BITS", plan->radix_bits},
-                     {"SNAP", plan->snap},
-                     {"STATE_SIZE", plan->state_size},
-                     {"INPUT_ROOM", plan->rooms.input},
-                     {"KEYS_ROOM", plan->rooms.keys},
-                     {"RESULTS_ROOM", plan->rooms.results},
-                     {"REST_ROOM", plan->rooms.rest},
-                     {"BYTES_IN_FLIGHT", LW_SWEEP_BYTES_IN_FLIGHT},
-                     {"TILE_BYTES", LW_CPU_TILE_BYTES},
-                     {"BATCH_BYTES", LW_CPU_SWEEP_BATCH_BYTES},
-                     {"PREFETCH_BYTES", LW_CPU_PREFETCH_BYTES}};
-    for (size_t k = 0; k < sizeof constants / sizeof *constants; k++)
-        lw_emit(program, "#define LW_%s %u\n", constants[k].name, constants[k].value);
+    const lw_constant_macro constants[] = {
+        {"KIND", request->kind},
+        {"MARKS", job->marks},
+        {"MEASURE", request->measure},
+        {"IS_REVERSED", request->is_reversed},
+        {"IS_PARTITION", request->is_partition},
+        {"STOPS_EARLY", plan->stops_early},
+        {"HAS_INIT", request->init != NULL},
+        {"COMMUTES", is_of_numbers ? lw_has_identity(built_in) : is_short_sum},
+        {"ADDS", is_of_numbers && built_in == LW_BUILT_IN_SUM},
+        {"PICKS_FLOATS", is_of_numbers && !lw_is_integer(job->accumulator) && built_in >= LW_BUILT_IN_MIN},
+        {"IS_SERIAL", plan->is_serial},
+        {"IS_LOOP", program->device->backend->run_loop != NULL},
+        {"WAITS", plan->waits},
+        {"THREADS", plan->threads},
+        {"INPUT_IS_COMPUTED", is_computed(job->input.shape)},
+        {"PREFETCHES_TILE", plan->prefetches_tile},
+        {"HAS_KEYS", job->keys.shape != NULL},
+        {"OFFSET_SIZE", (uint32_t)lw_size_of(type_of(job->offsets))},
+        {"RESIDENT_BLOCKS", plan->resident_blocks},
+        {"SHORT_ITEMS", LW_SHORT_SEGMENT_ITEMS},
+        {"SHORT_MEAN_ITEMS", LW_SHORT_SEGMENT_MEAN},
+        {"FEW_ITEMS", LW_FEW_RESULTS},
+        {"IDLE_NANOSECONDS", LW_POLL_NANOSECONDS},
+        {"PACK", plan->pack},
+        {"GROUP", plan->group},
+        {"RADIX_BITS", plan->radix_bits},
+        {"SNAP", plan->snap},
+        {"STATE_SIZE", plan->state_size},
+        {"INPUT_ROOM", plan->rooms.input},
+        {"KEYS_ROOM", plan->rooms.keys},
+        {"RESULTS_ROOM", plan->rooms.results},
+        {"REST_ROOM", plan->rooms.rest},
+        {"BYTES_IN_FLIGHT", LW_SWEEP_BYTES_IN_FLIGHT},
+        {"TILE_BYTES", LW_CPU_TILE_BYTES},
+        {"BATCH_BYTES", LW_CPU_SWEEP_BATCH_BYTES},
+        {"PREFETCH_BYTES", LW_CPU_PREFETCH_BYTES}};
+    lw_emit_constants(program, constants, sizeof constants / sizeof *constants);
 
-    define_type(program, "lw_input_item", type_of(plan->source));
-    define_type(program, "lw_key_item", lw_tested_type(job));
-    define_type(program, "lw_accumulator", job->accumulator);
-    define_type(program, "lw_result_item", plan->result);
-    define_type(program, "lw_side_item", lw_moved_type(job));
-    define_type(program, "lw_tally", LW_COMPACTS(request->kind) ? lw_counting_type(job->count) : LW_U32);
+    lw_emit_typedef(program, "lw_input_item", type_of(plan->source));
+    lw_emit_typedef(program, "lw_key_item", lw_tested_type(job));
+    lw_emit_typedef(program, "lw_accumulator", job->accumulator);
+    lw_emit_typedef(program, "lw_result_item", plan->result);
+    lw_emit_typedef(program, "lw_side_item", lw_moved_type(job));
+    lw_emit_typedef(program, "lw_tally", LW_COMPACTS(request->kind) ? lw_counting_type(job->count) : LW_U32);
 }
 
 static bool is_stream_of(const lw_region *region, lw_node source) {

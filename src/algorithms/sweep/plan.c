@@ -11,6 +11,10 @@ static uint32_t round_up(uint32_t size, uint32_t unit) { return (size + unit - 1
 static uint32_t sum_of(lw_room_sizes rooms) { return rooms.input + rooms.keys + rooms.results + rooms.rest; }
 static uint32_t widest_of(lw_room_sizes rooms) { return larger(larger(rooms.input, rooms.keys), rooms.results); }
 
+static bool may_stop_early(const lw_sweep_job *job) {
+    return job->request->stops_early && lw_may_stop_early(&job->call);
+}
+
 static uint32_t state_size(const lw_sweep_job *job) {
     const lw_type_info *value = lw_info(job->accumulator);
     if (job->marks == LW_BY_NOTHING) return value->size;
@@ -122,7 +126,7 @@ static bool plan_blocks(lw_sweep_plan *plan, const lw_device *device) {
 
     plan->threads = searches ? LW_SWEEP_THREADS / 2 : LW_SWEEP_THREADS;
     while (plan->threads > device->info.max_block_threads || plan->threads > warp * warp) plan->threads /= 2;
-    const uint32_t budget = room_budget(plan, device, plan->job->request->stops_early ? LW_SEARCH_TILE_SHARE : blocks);
+    const uint32_t budget = room_budget(plan, device, may_stop_early(plan->job) ? LW_SEARCH_TILE_SHARE : blocks);
     /* Long runs make up for the work between threads, which grows with the accumulator. */
     while (plan->threads > 2 * warp && plan->threads * pack_bytes * LW_FEWEST_PACKS > budget) plan->threads /= 2;
     if (plan->threads * pack_bytes > budget) plan->threads /= 2;
@@ -193,9 +197,9 @@ void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan) {
     plan->is_serial = device->backend->run_loop || !device->info.has_independent_warps || !plan_blocks(plan, device);
     if (plan->is_serial) plan_threads(plan, device);
     /* A CPU's passes cost little, and a plain reduction reads its items once in any case. */
-    const bool is_plain_total = job->request->kind == LW_TOTAL && !job->request->stops_early;
+    const bool is_plain_total = job->request->kind == LW_TOTAL && !may_stop_early(job);
     plan->waits = device->keeps_blocks_running && (device->backend->run_loop ? !is_plain_total : !plan->is_serial);
-    plan->stops_early = job->request->stops_early && plan->waits;
+    plan->stops_early = may_stop_early(job) && plan->waits;
     plan->workers = plan->is_serial ? 0 : device->multiprocessors * (plan->stops_early ? LW_SEARCHING_BLOCKS : 1);
     /* That slows down plain totals and sweeps with marks. */
     plan->prefetches_tile = job->marks == LW_BY_NOTHING && !plan->stops_early &&

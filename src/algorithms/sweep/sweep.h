@@ -4,7 +4,7 @@
 #define LW_ALGORITHMS_SWEEP_SWEEP_H
 
 #include "algorithms/sweep/protocol.h"
-#include <lanework.h>
+#include "core/shape.h"
 
 /* What is NULL or zero is absent. */
 typedef struct {
@@ -22,9 +22,6 @@ typedef struct {
     const lw_value *init;
     lw_type accumulator;
 } lw_sweep;
-
-/* An option's address, or NULL if it is not set. */
-#define LW_GIVEN(option) ((option).term.shape ? &(option) : NULL)
 
 lw_status lw_run_sweep(lw_context *ctx, const lw_sweep *request);
 

@@ -24,6 +24,7 @@ static lw_status open_device(int variant, lw_device **device) {
     LW_TRY(lw_host_open(options, 32, device));
     lw_make_threads_safe_to_fork();
     (*device)->uses_host_memory = true;
+    (*device)->multiprocessors = (uint32_t)omp_get_max_threads();
     const lw_compiler *compiler = &lw_host_of(*device)->compiler;
     snprintf((*device)->info.description, sizeof(*device)->info.description, "%d threads, %.200s %s",
              omp_get_max_threads(), compiler->words[0], compiler->version);
