@@ -26,7 +26,19 @@ int main(void) {
     printf("%d reports of a flood, from number %d to %d. The first spell lasted for %d.\n", floods, first,
            times[floods - 1], lengths[1]);
 
+    const float marks[] = {0, 3, flood, 10};
+    int at_each_mark[3], days[2], is_in_order;
+    check(lw_histogram(ctx, series, LW_HOST(at_each_mark, 3), &(lw_histogram_options){.edges = LW_HOST(marks, 4)}));
+    printf("%d low, %d middling and %d high.\n", at_each_mark[0], at_each_mark[1], at_each_mark[2]);
+
+    /* The selected times are sorted, so a search counts the floods before each time. */
+    const int mornings[] = {2 * EACH_DAY, 3 * EACH_DAY};
+    check(lw_is_sorted(ctx, LW_HOST(times, floods), LW_HOST(&is_in_order, 1), NULL));
+    check(lw_lower_bound(ctx, LW_HOST(times, floods), LW_HOST(mornings, 2), LW_HOST(days, 2), NULL));
+    printf("The third day had %d of the floods.\n", days[1] - days[0]);
+
     check(lw_close(ctx));
+    if (at_each_mark[0] != 4 || at_each_mark[2] != 6 || !is_in_order || days[1] - days[0] != 1) return 1;
     const bool are_peaks_right = peaks[0] == 3 && peaks[1] == 6 && peaks[2] == 7 && peaks[3] == 5;
     return !(are_peaks_right && first == 5 && floods == 6 && times[5] == 14 && spells == 5 && lengths[1] == 4);
 }

@@ -266,6 +266,39 @@ LW_API lw_status lw_run_length_encode(lw_context *ctx, lw_array input, lw_array 
 LW_API lw_status lw_reduce_by_key(lw_context *ctx, lw_array keys, lw_array input, lw_array unique_keys, lw_array output,
                                   lw_array count, lw_function function, const lw_reduce_by_key_options *options);
 
+/* Sorted arrays. Numbers compare by value, with -0 equal to +0 and all NaNs equal and greatest; structs and zips
+ * compare field by field. */
+
+typedef struct lw_order_options {
+    lw_bool descending;
+    lw_function less; /* of `a` and `b`, in place of that order */
+} lw_order_options;
+
+LW_API lw_status lw_is_sorted(lw_context *ctx, lw_array keys, lw_array output, const lw_order_options *options);
+/* output[i] = the first place, or the last, where needles[i] could be put among the sorted keys */
+LW_API lw_status lw_lower_bound(lw_context *ctx, lw_array keys, lw_array needles, lw_array output,
+                                const lw_order_options *options);
+LW_API lw_status lw_upper_bound(lw_context *ctx, lw_array keys, lw_array needles, lw_array output,
+                                const lw_order_options *options);
+
+/* Histograms. `counts` has an integer for each bin. */
+
+typedef struct lw_histogram_options {
+    lw_value lower, upper; /* the bins divide this range evenly */
+    lw_array edges;        /* or B bins lie between B + 1 edges that do not decrease */
+    lw_array weights;      /* integers that the items add, in place of 1 */
+} lw_histogram_options;
+
+typedef struct lw_bincount_options {
+    lw_array weights;
+} lw_bincount_options;
+
+/* A bin has its lower edge, and the last its upper edge too. Items outside the bins are left out. Even
+ * edges are rounded to float for items of float or 16-bit floats. */
+LW_API lw_status lw_histogram(lw_context *ctx, lw_array input, lw_array counts, const lw_histogram_options *options);
+/* The items are the bins' numbers, and one that is out of range is a fault. */
+LW_API lw_status lw_bincount(lw_context *ctx, lw_array input, lw_array counts, const lw_bincount_options *options);
+
 /* The user's own kernels */
 
 /* Zero counts as one. */

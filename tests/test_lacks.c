@@ -63,6 +63,16 @@ TEST(without_fp64_integers_still_round_once) {
     HOLDS(narrow, uint16_t, 0xD381, 0x5381, 0xD380);
 }
 
+TEST(without_fp64_floats_still_find_their_bins) {
+    open_without("fp64");
+    const float input[] = {0, 49, 48.99F, 98, 147, 147.01F};
+    const int64_t weights[] = {UINT32_MAX, -1, 2, 3, 4, 5};
+    int64_t counts[3];
+    OK(lw_histogram(lesser, ALL(input), ALL(counts),
+                    &(lw_histogram_options){.lower = LW_VALUE(0), .upper = LW_VALUE(147), .weights = ALL(weights)}));
+    HOLDS(counts, int64_t, UINT32_MAX + 2L, -1, 7);
+}
+
 TEST(without_wide_atomics_narrow_ones_work) {
     assert_false(open_without("int64_base_atomics")->has_64_bit_atomics);
     int32_t narrow = 0;
@@ -138,5 +148,6 @@ TEST(small_limits_are_kept_to_and_named) {
 
 #define LESSER(name) cmocka_unit_test_teardown(name, close_lesser)
 SUITE(LESSER(without_fp64_only_doubles_are_refused), LESSER(without_fp64_integers_still_round_once),
-      LESSER(without_wide_atomics_narrow_ones_work), LESSER(without_sub_groups_only_shuffles_and_votes_are_refused),
+      LESSER(without_fp64_floats_still_find_their_bins), LESSER(without_wide_atomics_narrow_ones_work),
+      LESSER(without_sub_groups_only_shuffles_and_votes_are_refused),
       LESSER(sub_groups_of_a_size_that_the_compiler_chose_are_checked), LESSER(small_limits_are_kept_to_and_named))

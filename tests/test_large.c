@@ -36,7 +36,7 @@ TEST(byte_offsets_past_32_bits) {
     OK(lw_free(ctx, words));
 }
 
-TEST(sums_scans_and_selections_count_past_32_bits) {
+TEST(sums_scans_selections_and_bins_count_past_32_bits) {
     if (runs_on("opencl") && !device()->is_gpu) skip(); /* it would take minutes */
     const uint64_t counts[] = {((uint64_t)1 << 31) - 1, (uint64_t)1 << 31, ((uint64_t)1 << 32) + 1};
     lw_array bytes;
@@ -49,6 +49,9 @@ TEST(sums_scans_and_selections_count_past_32_bits) {
         OK(lw_fill(ctx, ones, LW_VALUE(1)));
         OK(lw_reduce(ctx, ones, LW_HOST(&sum, 1), LW_SUM, NULL));
         assert_int_equal(sum, count);
+        uint64_t bins[2];
+        OK(lw_bincount(ctx, ones, ALL(bins), NULL));
+        HOLDS(bins, uint64_t, 0, count);
         OK(lw_select(ctx, ones, ones, LW_HOST(&selected, 1), LW_FN("x == 1"), NULL));
         assert_int_equal(selected, count);
         OK(lw_inclusive_scan(ctx, ones, ones, LW_SUM, NULL));
@@ -70,5 +73,5 @@ TEST(segments_may_outnumber_the_blocks_of_a_launch) {
     OK(lw_free(ctx, sums));
 }
 
-SUITE(T(counts_past_32_bits), T(byte_offsets_past_32_bits), T(sums_scans_and_selections_count_past_32_bits),
+SUITE(T(counts_past_32_bits), T(byte_offsets_past_32_bits), T(sums_scans_selections_and_bins_count_past_32_bits),
       T(segments_may_outnumber_the_blocks_of_a_launch))
