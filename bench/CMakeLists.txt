@@ -34,6 +34,7 @@ endfunction()
 
 add_benchmark_pair(gpu cpu elementwise replace_rows other_rows)
 add_benchmark_pair(gpu_sweeps cpu_sweeps sweeps reduce_rows scan_rows select_rows segment_rows)
+add_benchmark_pair(gpu_search cpu_search search search_rows histogram_rows)
 add_benchmark(device device.cu collectives.cu)
 add_benchmark(latency latency.cu)
 add_benchmark(backends backends.cpp)

@@ -2,4 +2,6 @@
 # run.sh PROGRAMS RESULTS: runs the benchmarks in the folder PROGRAMS (build-bench/bench), and writes CSV to RESULTS.
 set -eu
 mkdir -p "$2"
-for benchmark in gpu gpu_sweeps device latency backends cpu cpu_sweeps; do "$1/$benchmark" >"$2/$benchmark.csv"; done
+for benchmark in gpu gpu_sweeps gpu_search device latency backends cpu cpu_sweeps cpu_search; do
+    "$1/$benchmark" >"$2/$benchmark.csv"
+done

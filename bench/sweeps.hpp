@@ -1,4 +1,4 @@
-// What the rows of reductions, scans and selections share: their data, their operators, and how a peer is called.
+// What the rows of all but element-wise calls share: their data, their operators, and how a peer is called.
 #pragma once
 
 #include "harness.hpp"
@@ -228,3 +228,5 @@ void reduce_rows(sweeper &h);
 void scan_rows(sweeper &h);
 void select_rows(sweeper &h);
 void segment_rows(sweeper &h);
+void search_rows(sweeper &h);
+void histogram_rows(sweeper &h);
