@@ -40,6 +40,7 @@ static void define_edges(lw_program *program, const lw_histogram_job *job) {
 static void define_step(lw_program *program, const lw_histogram_job *job) {
     define_comparisons(program, job->input.shape->type, lw_edge_type(job));
     lw_emit_typedef(program, "lw_real", lw_real_type(job));
+    lw_emit_typedef(program, "lw_real_bits", lw_real_type(job) == LW_F64 ? LW_U64 : LW_U32);
     lw_emit_typedef(program, "lw_edge", lw_edge_type(job));
     lw_emit_alias(program, "LW_TO_EDGE", lw_emit_converter(program, job->input.shape->type, lw_edge_type(job)));
     /* Adding this leaves no bit for a fraction. */

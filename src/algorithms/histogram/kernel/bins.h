@@ -46,9 +46,9 @@ LW_DEVICE lw_real lw_real_word(const lw_env *env, int word) {
 
 /* Where the last bit of a number is worth 1, this counts as an integer does, and is quicker than a conversion. */
 LW_DEVICE lw_u32 lw_low_word(lw_real number) {
-    lw_u32 word;
-    lw_copy_bytes(&word, &number, sizeof word);
-    return word;
+    lw_real_bits bits;
+    lw_copy_bytes(&bits, &number, sizeof bits);
+    return (lw_u32)bits;
 }
 
 /* A product alone could round an item on an edge into the bin before. So it only finds the nearest edge. */
