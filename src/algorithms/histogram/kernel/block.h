@@ -1,7 +1,6 @@
 /* The histogram on a GPU. Each block counts chunks from all over the input. */
 #include "algorithms/histogram/kernel/counter.h"
 #include "jit/kernel/pack.h"
-#include "jit/kernel/prefetch.h"
 
 enum { LW_CHUNK_THREADS = LW_THREADS < 32 ? LW_THREADS : 32, LW_CHUNK = LW_CHUNK_THREADS * LW_LOADS * LW_PACK };
 
@@ -33,12 +32,8 @@ LW_DEVICE void lw_count_part(lw_env *env, lw_counter *counter) {
     const lw_u64 head = LW_PACK > 1 ? (0 - (lw_u64)lw_memory(env, LW_INPUT_WORD)) % 16 / sizeof(lw_needle) : 0;
     const lw_u64 body = count > head ? (count - head) / LW_CHUNK * LW_CHUNK : 0;
     const lw_u64 step = threads / LW_CHUNK_THREADS * LW_CHUNK;
-    for (lw_u64 at = thread / LW_CHUNK_THREADS * LW_CHUNK; at < body; at += step) {
-        if (LW_INPUT_WORD && at + step < body)
-            lw_prefetch_part(lw_memory(env, LW_INPUT_WORD) + (head + at + step) * sizeof(lw_needle),
-                             LW_CHUNK * sizeof(lw_needle));
+    for (lw_u64 at = thread / LW_CHUNK_THREADS * LW_CHUNK; at < body; at += step)
         lw_count_chunk(env, counter, head + at + lw_thread() % LW_CHUNK_THREADS * LW_PACK);
-    }
     for (lw_u64 edge = threads - 1 - thread; edge < count - body; edge += threads) {
         const lw_i64 i = (lw_i64)(edge < head ? edge : edge + body);
         const lw_needle item = LW_INPUT(env, i, 0);
