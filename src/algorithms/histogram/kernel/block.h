@@ -4,24 +4,41 @@
 
 enum { LW_CHUNK_THREADS = LW_THREADS < 32 ? LW_THREADS : 32, LW_CHUNK = LW_CHUNK_THREADS * LW_LOADS * LW_PACK };
 
-/* Neighbouring threads take neighbouring packs, and each starts all its loads first. */
-LW_DEVICE void lw_count_chunk(lw_env *env, lw_counter *counter, lw_u64 first) {
-    lw_u32 packs[LW_LOADS][4];
-    lw_needle items[LW_LOADS][LW_PACK];
-    lw_tally weights[LW_LOADS];
-    LW_EACH_ITEM_(LW_LOADS) {
-        const lw_i64 i = (lw_i64)first + lw_k_ * LW_CHUNK_THREADS * LW_PACK;
-        if (LW_PACK > 1)
-            lw_load_piece(packs[lw_k_], lw_memory(env, LW_INPUT_WORD) + i * sizeof(lw_needle), 16);
-        else
-            items[lw_k_][0] = LW_INPUT(env, i, 0);
-        weights[lw_k_] = LW_WEIGHT(env, i);
-    }
-    LW_ITEM_LOOP_
-    for (lw_u32 load = 0; load < LW_LOADS; load++) {
-        LW_EACH_ITEM_(LW_PACK > 1 ? LW_PACK : 0)
-            lw_get_item(&items[load][lw_k_], sizeof(lw_needle), packs[load], lw_k_);
-        lw_count_items(env, counter, items[load], LW_PACK, weights[load]);
+/* What a thread has of a chunk in one load. Neighbouring threads take neighbouring packs. */
+typedef struct {
+    lw_u32 words[4];
+    lw_needle item; /* in their place, if packs are single */
+    lw_tally weight;
+} lw_pack;
+
+LW_DEVICE lw_pack lw_load_pack(lw_env *env, lw_u64 chunk_start, lw_u32 load) {
+    const lw_i64 i = (lw_i64)chunk_start + (load * LW_CHUNK_THREADS + lw_thread() % LW_CHUNK_THREADS) * LW_PACK;
+    lw_pack pack = {0};
+    if (LW_PACK > 1)
+        lw_load_piece(pack.words, lw_memory(env, LW_INPUT_WORD) + i * sizeof(lw_needle), 16);
+    else
+        pack.item = LW_INPUT(env, i, 0);
+    pack.weight = LW_WEIGHT(env, i);
+    return pack;
+}
+
+LW_DEVICE void lw_count_pack(lw_env *env, lw_counter *counter, lw_pack pack) {
+    lw_needle items[LW_PACK] = {pack.item};
+    LW_EACH_ITEM_(LW_PACK > 1 ? LW_PACK : 0) lw_get_item(&items[lw_k_], sizeof *items, pack.words, lw_k_);
+    lw_count_items(env, counter, items, LW_PACK, pack.weight);
+}
+
+/* A pack's successor starts to load before it is counted, so that memory is never idle. */
+LW_DEVICE void lw_count_chunks(lw_env *env, lw_counter *counter, lw_u64 first, lw_u64 end, lw_u64 step) {
+    lw_pack packs[LW_LOADS];
+    if (first >= end) return;
+    LW_EACH_ITEM_(LW_LOADS) packs[lw_k_] = lw_load_pack(env, first, lw_k_);
+    for (; first < end; first += step) {
+        LW_EACH_ITEM_(LW_LOADS) {
+            const lw_pack pack = packs[lw_k_];
+            if (first + step < end) packs[lw_k_] = lw_load_pack(env, first + step, lw_k_);
+            lw_count_pack(env, counter, pack);
+        }
     }
 }
 
@@ -32,8 +49,7 @@ LW_DEVICE void lw_count_part(lw_env *env, lw_counter *counter) {
     const lw_u64 head = LW_PACK > 1 ? (0 - (lw_u64)lw_memory(env, LW_INPUT_WORD)) % 16 / sizeof(lw_needle) : 0;
     const lw_u64 body = count > head ? (count - head) / LW_CHUNK * LW_CHUNK : 0;
     const lw_u64 step = threads / LW_CHUNK_THREADS * LW_CHUNK;
-    for (lw_u64 at = thread / LW_CHUNK_THREADS * LW_CHUNK; at < body; at += step)
-        lw_count_chunk(env, counter, head + at + lw_thread() % LW_CHUNK_THREADS * LW_PACK);
+    lw_count_chunks(env, counter, head + thread / LW_CHUNK_THREADS * LW_CHUNK, head + body, step);
     for (lw_u64 edge = threads - 1 - thread; edge < count - body; edge += threads) {
         const lw_i64 i = (lw_i64)(edge < head ? edge : edge + body);
         const lw_needle item = LW_INPUT(env, i, 0);
