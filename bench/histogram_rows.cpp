@@ -23,11 +23,6 @@ template <class T> struct binned {
     }
 };
 
-template <class Level> struct multiples_of {
-    int step;
-    BOTH Level operator()(size_t i) const { return Level(i * step); }
-};
-
 #if !defined(__CUDACC__)
 template <class Bin> contender loop_peer(uint32_t *counts, int bins, int n, Bin bin_of) {
     return {"OpenMP", [=] {

@@ -52,11 +52,6 @@ void by_key_rows(sweeper &h, const placement &place, unsigned length) {
 // Thrust has no calls that take offsets.
 #if defined(__CUDACC__)
 
-struct multiples {
-    int step;
-    BOTH int operator()(size_t i) const { return int(i) * step; }
-};
-
 int power_law(size_t segment) { return (4 << 20) / (1 + scramble(segment) % (1 << 20)); }
 int mostly_empty(size_t segment) { return scramble(segment) % 16 ? 0 : scramble(~segment) % 512; }
 
@@ -70,7 +65,7 @@ struct segmentation {
     // Returns the number of segments.
     int write_offsets(const harness &h, int *offsets) const {
         const int n = place.count;
-        if (!mix) return h.fill(offsets, n / length + 1, multiples{length}), n / length;
+        if (!mix) return h.fill(offsets, n / length + 1, multiples_of<int>{length}), n / length;
         std::vector<int> list{0};
         while (list.back() < n) list.push_back(std::min(n, list.back() + mix(list.size())));
         h.copy(offsets, list.data(), list.size() * sizeof(int));

@@ -137,6 +137,11 @@ struct fractions {
     BOTH float operator()(size_t i) const { return float(scramble(i) % (1 << 24)) / (1 << 24); }
 };
 
+template <class T> struct multiples_of {
+    int step;
+    BOTH T operator()(size_t i) const { return T(i * step); }
+};
+
 template <class T> struct runs_of {
     unsigned length;
     BOTH T operator()(size_t i) const { return T(unsigned(i) / length); }

@@ -83,6 +83,12 @@ static inline lw_dim3 lw_max_grid(const lw_device *device, uint64_t block_thread
     return (lw_dim3){x < INT32_MAX ? (uint32_t)x : INT32_MAX, UINT16_MAX, UINT16_MAX};
 }
 
+/* Halves a block until the device can run it. */
+static inline uint32_t lw_fitting_threads(const lw_device *device, uint32_t threads) {
+    while (threads > device->info.max_block_threads) threads /= 2;
+    return threads;
+}
+
 /* A kernel's arguments: see jit/kernel/entry.h. */
 typedef struct {
     const uint64_t *words;

@@ -25,24 +25,20 @@ lw_function lw_bit_or(void) { return lw_built_in_function(LW_BUILT_IN_OR); }
 lw_function lw_bit_xor(void) { return lw_built_in_function(LW_BUILT_IN_XOR); }
 lw_function lw_difference(void) { return lw_built_in_function(LW_BUILT_IN_DIFFERENCE); }
 
-static int64_t least_of(lw_type integer) {
-    return lw_info(integer)->kind == LW_KIND_SIGNED ? -(int64_t)lw_greatest_of(integer) - 1 : 0;
-}
-
 /* The least or greatest number of a type that survives being stored as another. */
 static lw_value extreme(bool is_greatest, lw_type type, lw_type stored) {
     const lw_type integer = lw_is_integer(stored) ? stored : type;
     if (!lw_is_integer(integer)) return LW_VALUE(is_greatest ? INFINITY : -INFINITY);
     uint64_t greatest = lw_greatest_of(integer);
-    int64_t least = least_of(integer);
+    int64_t least = lw_least_of(integer);
     if (!lw_is_integer(type)) greatest &= ~(greatest >> (type == LW_F64 ? DBL_MANT_DIG : FLT_MANT_DIG));
     if (lw_is_integer(type) && lw_greatest_of(type) < greatest) greatest = lw_greatest_of(type);
-    if (lw_is_integer(type) && least_of(type) > least) least = least_of(type);
+    if (lw_is_integer(type) && lw_least_of(type) > least) least = lw_least_of(type);
     return is_greatest ? LW_VALUE(greatest) : LW_VALUE(least);
 }
 
 static lw_value scalar_identity(lw_built_in built_in, lw_type type, lw_type stored) {
-    if (built_in == LW_BUILT_IN_AND) return least_of(type) ? LW_VALUE(-1) : LW_VALUE(lw_greatest_of(type));
+    if (built_in == LW_BUILT_IN_AND) return lw_least_of(type) ? LW_VALUE(-1) : LW_VALUE(lw_greatest_of(type));
     if (built_in == LW_BUILT_IN_PRODUCT) return LW_VALUE(1);
     return extreme(built_in == LW_BUILT_IN_MIN, type, lw_is_half(type) ? type : stored);
 }

@@ -1,6 +1,7 @@
 #include "core/memory.h"
 
 #include "core/intern.h"
+#include "core/log2.h"
 #include "core/shape.h"
 #include <inttypes.h>
 #include <stdlib.h>
@@ -86,7 +87,7 @@ static lw_status release_scratch(lw_context *ctx) {
 lw_status lw_reserve_board(lw_context *ctx, size_t size) {
     if (size <= ctx->board_size) return LW_OK;
     lw_device *device = ctx->device;
-    const int power = 64 - __builtin_clzl(size - 1);
+    const uint32_t power = lw_log2(size - 1) + 1;
     size = (size_t)1 << power;
     lw_buffer board = ctx->boards[power];
     if (!board) LW_TRY(device->backend->allocate(device, size, &board));

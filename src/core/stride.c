@@ -3,8 +3,7 @@
 #include "core/tuning.h"
 
 uint32_t lw_striding_threads(const lw_device *device, uint32_t most) {
-    while (most > (device->backend->run_loop ? 1 : device->info.max_block_threads)) most /= 2;
-    return most;
+    return device->backend->run_loop ? 1 : lw_fitting_threads(device, most);
 }
 
 uint32_t lw_items_in(uint32_t bytes, lw_type type, uint32_t most) {

@@ -43,6 +43,9 @@ static inline uint64_t lw_greatest_of(lw_type integer) {
     const lw_type_info *info = lw_info(integer);
     return integer == LW_BOOL ? 1 : UINT64_MAX >> (64 - 8 * info->size + (info->kind == LW_KIND_SIGNED));
 }
+static inline int64_t lw_least_of(lw_type integer) {
+    return lw_info(integer)->kind == LW_KIND_SIGNED ? -(int64_t)lw_greatest_of(integer) - 1 : 0;
+}
 
 /* Lays the fields out as C does, setting their offsets. All their strings are interned. A zip has no name. */
 lw_type lw_record_type(const char *name, lw_field *fields, unsigned count);

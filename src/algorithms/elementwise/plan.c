@@ -100,7 +100,7 @@ void lw_plan_pass(const lw_job *job, bool is_claiming, lw_pass *pass) {
         /* A warp that has no hit skips the shuffles that move pieces. */
         pass->is_piecewise &= device->info.has_independent_warps;
         choose_gpu_tile(pass, widest, narrowest);
-        while (pass->threads > device->info.max_block_threads) pass->threads /= 2;
+        pass->threads = lw_fitting_threads(device, pass->threads);
     }
 
     const lw_node nodes[] = {job->input, job->stencil, job->output, job->function, job->predicate};

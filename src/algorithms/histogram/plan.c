@@ -1,12 +1,12 @@
 /* Divides a histogram's input into parts, and lays out their tallies. Sums of integers do not depend on how. */
 #include "algorithms/histogram/job.h"
 
+#include "core/log2.h"
 #include "core/stride.h"
 #include "core/tuning.h"
 
 static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
 static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
-static uint32_t log2_of(uint64_t number) { return 63 - (uint32_t)__builtin_clzl(number | 1); }
 
 /* A part has enough items to be worth clearing and adding up its table. */
 static uint64_t choose_parts(const lw_histogram_job *job, uint64_t least_items, uint64_t most) {
@@ -15,7 +15,7 @@ static uint64_t choose_parts(const lw_histogram_job *job, uint64_t least_items, 
 
 static uint32_t choose_copy_bits(const lw_histogram_job *job, uint64_t tallies, uint64_t fitting, uint64_t most) {
     const uint64_t items = job->count / job->parts / LW_ITEMS_PER_TALLY;
-    return log2_of(smaller(smaller(fitting, items) / tallies, most));
+    return lw_log2(smaller(smaller(fitting, items) / tallies, most));
 }
 
 static void plan_loops(lw_histogram_job *job, const lw_device *device, uint64_t size) {
@@ -43,7 +43,7 @@ static void plan_caches(lw_histogram_job *job, uint64_t blocks, uint64_t room, u
     const uint64_t waves = lw_decompose_blocked(job->count, blocks * LW_CACHING_BLOCK_ITEMS).parts;
     job->parts = larger(1, smaller(job->count / LW_COUNTING_BLOCK_ITEMS, waves * blocks));
     const uint64_t slots = smaller(room / (size + sizeof(uint32_t)), job->count / job->parts / LW_ITEMS_PER_TALLY);
-    const uint32_t slot_bits = log2_of(larger(slots, 2));
+    const uint32_t slot_bits = lw_log2(larger(slots, 2));
     job->call.words[LW_SLOT_BITS_WORD] = slot_bits;
     job->shared_bytes = (uint32_t)((size + sizeof(uint32_t)) << slot_bits);
     job->tables = 1;

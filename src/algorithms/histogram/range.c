@@ -19,7 +19,7 @@ static bool divide_integers(lw_histogram_job *job, long double low, long double 
     const lw_type type = job->input.shape->type;
     if (!lw_is_integer(type) || low != floorl(low) || high != floorl(high) || fmaxl(-low, high) > 0x1p64L) return false;
     const wide lower = (wide)low, upper = (wide)high, width = upper - lower, unit = (wide)1 << 64;
-    const wide greatest = lw_greatest_of(type), least = lw_info(type)->kind == LW_KIND_SIGNED ? -greatest - 1 : 0;
+    const wide greatest = lw_greatest_of(type), least = lw_least_of(type);
     const wide first = lower > least ? lower : least, last = upper < greatest ? upper : greatest;
     if (width > unit || last - lower >= unit) return false;
     if (first > last) job->count = 0;

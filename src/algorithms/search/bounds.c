@@ -1,5 +1,6 @@
 /* The lower and upper bounds of many needles. */
 #include "algorithms/search/protocol.h"
+#include "core/log2.h"
 #include "core/staging.h"
 #include "core/stride.h"
 #include "core/tuning.h"
@@ -72,7 +73,7 @@ static void plan(search_job *job) {
     job->threads = lw_striding_threads(device, LW_BLOCK_THREADS);
     job->batch = is_loop ? LW_CPU_NEEDLES : lw_items_in(LW_GPU_NEEDLE_BYTES, job->needles.shape->type, LW_GPU_NEEDLES);
     const uint32_t line_keys = lw_items_in(is_loop ? LW_CPU_LINE_BYTES : LW_GPU_LINE_BYTES, key, UINT32_MAX);
-    job->node_bits = 31 - (uint32_t)__builtin_clz(line_keys | LW_FEWEST_NODE_KEYS);
+    job->node_bits = lw_log2(line_keys | LW_FEWEST_NODE_KEYS);
     plan_samples(job, keys, job->request->needles->term.count, lw_size_of(key));
 }
 
@@ -131,7 +132,7 @@ static lw_status launch(search_job *job, lw_kernel *kernel) {
                               (lw_stride){job->threads, 0, job->threads, probe_work}));
 
     const bool are_few = are_too_few_to_batch(call->ctx->device, keys, needles);
-    const uint64_t work = (uint64_t)(64 - __builtin_clzl(keys | 1)) * probe_work + job->needles.shape->work;
+    const uint64_t work = (lw_log2(keys) + 1) * probe_work + job->needles.shape->work;
     call->words[LW_PASS_WORD] = are_few ? LW_PASS_SINGLE_NEEDLES : LW_PASS_BATCHES;
     return lw_run_strided(call, kernel, needles,
                           (lw_stride){job->threads, 0, job->threads * (are_few ? 1 : job->batch), work});

@@ -2,6 +2,7 @@
  * the operands are grouped alike in every run. */
 #include "algorithms/sweep/job.h"
 
+#include "core/log2.h"
 #include "core/tuning.h"
 
 static uint32_t size_of(lw_node array) { return array.shape ? (uint32_t)lw_size_of(array.shape->type) : 0; }
@@ -124,8 +125,8 @@ static bool plan_blocks(lw_sweep_plan *plan, const lw_device *device) {
     const uint32_t blocks = searches ? 2 * LW_RESIDENT_TILES : is_lean ? LW_LEAN_RESIDENT_TILES : LW_RESIDENT_TILES;
     plan->resident_blocks = plan->state_size <= LW_MAX_LEAN_STATE ? blocks : 0;
 
-    plan->threads = searches ? LW_SWEEP_THREADS / 2 : LW_SWEEP_THREADS;
-    while (plan->threads > device->info.max_block_threads || plan->threads > warp * warp) plan->threads /= 2;
+    plan->threads =
+        lw_fitting_threads(device, smaller(searches ? LW_SWEEP_THREADS / 2 : LW_SWEEP_THREADS, warp * warp));
     const uint32_t budget = room_budget(plan, device, may_stop_early(plan->job) ? LW_SEARCH_TILE_SHARE : blocks);
     /* Long runs make up for the work between threads, which grows with the accumulator. */
     while (plan->threads > 2 * warp && plan->threads * pack_bytes * LW_FEWEST_PACKS > budget) plan->threads /= 2;
@@ -135,7 +136,7 @@ static bool plan_blocks(lw_sweep_plan *plan, const lw_device *device) {
 
     plan->group = choose_group(plan, budget / plan->threads);
     plan->most_steps = most_steps(plan, plan->group, budget / plan->threads);
-    plan->radix_bits = (uint32_t)__builtin_ctz(warp);
+    plan->radix_bits = lw_log2(warp);
     set_steps(plan, choose_steps(plan, device));
     return true;
 }
