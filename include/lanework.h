@@ -274,6 +274,40 @@ typedef struct lw_order_options {
     lw_function less; /* of `a` and `b`, in place of that order */
 } lw_order_options;
 
+typedef struct lw_sort_options {
+    lw_array values, values_out; /* move with the keys; lw_indices as values gives an argsort */
+    lw_bool descending;
+    lw_function less;
+    lw_array segments; /* each is sorted by itself; outside them the outputs are left as they are */
+    uint64_t row_length;
+} lw_sort_options;
+
+/* Stable. Each output has the keys' count, and may be its input. */
+LW_API lw_status lw_sort(lw_context *ctx, lw_array keys, lw_array output, const lw_sort_options *options);
+/* The device memory that this sort would take for itself. Nothing is compiled, allocated or run. */
+LW_API lw_status lw_sort_scratch(lw_context *ctx, lw_array keys, lw_array output, const lw_sort_options *options,
+                                 uint64_t *bytes);
+
+typedef struct lw_merge_options {
+    lw_array first_values, second_values, values_out;
+    lw_bool descending;
+    lw_function less;
+} lw_merge_options;
+
+/* Of two sorted arrays. Among equal keys, those of `first` come first. */
+LW_API lw_status lw_merge(lw_context *ctx, lw_array first, lw_array second, lw_array output,
+                          const lw_merge_options *options);
+
+typedef struct lw_top_k_options {
+    lw_array indices; /* gets each result's place in its row */
+    lw_bool smallest;
+    uint64_t row_length;
+} lw_top_k_options;
+
+/* The k greatest keys of the array or of each row, the greatest first, and among equals the earliest. The output has k
+ * items for each row. */
+LW_API lw_status lw_top_k(lw_context *ctx, lw_array keys, lw_array output, const lw_top_k_options *options);
+
 LW_API lw_status lw_is_sorted(lw_context *ctx, lw_array keys, lw_array output, const lw_order_options *options);
 /* output[i] = the first place, or the last, where needles[i] could be put among the sorted keys */
 LW_API lw_status lw_lower_bound(lw_context *ctx, lw_array keys, lw_array needles, lw_array output,
