@@ -128,11 +128,37 @@ lw_status lw_call_add_comparison(lw_call *call, const char *name, const lw_funct
     return node->shape && node->shape->built_in ? lw_refuse("%s: a built-in operator is no comparison", name) : LW_OK;
 }
 
+lw_status lw_call_add_segments(lw_call *call, const lw_array *segments, uint64_t row_length, uint64_t count,
+                               lw_node *offsets, uint64_t *segment_count) {
+    LW_TRY(lw_call_add_given(call, "segments", segments, LW_READ, offsets));
+    *segment_count = segments ? segments->term.count - 1 : row_length ? count / row_length : 0;
+    if (row_length && count % row_length)
+        return lw_refuse("row_length: %" PRIu64 " does not divide the input's %" PRIu64 " items", row_length, count);
+    if (!segments) return LW_OK;
+    const lw_type type = offsets->shape->type;
+    if (!lw_is_integer(type) || type == LW_BOOL)
+        return lw_refuse("segments: offsets must be integers, not %s", lw_info(type)->name);
+    call->can_fault = true;
+    return segments->term.count ? LW_OK : lw_refuse("segments: it has no offsets, and S segments need S + 1");
+}
+
 lw_status lw_call_add_scratch(lw_call *call, size_t size, unsigned *word) {
     const uint64_t words[2] = {0};
     *word = call->word_count;
     LW_TRY(add_words(call, words, 2));
     return add_region(call, scratch_region(*word, size));
+}
+
+lw_status lw_call_add_scratch_array(lw_call *call, lw_type type, uint64_t count, lw_node *node) {
+    const lw_array like = lw_wrap(type, NULL, 0);
+    if (lw_is_bad(&like.term)) return lw_refuse("%s", lw_flaw(&like.term));
+    node->shape = like.term.shape;
+    return lw_call_add_scratch(call, lw_scratch_bytes(count, lw_size_of(type)), &node->word);
+}
+
+void lw_call_size_scratch(lw_call *call, unsigned word, size_t size) {
+    for (lw_region *region = call->regions; region < call->regions + call->region_count; region++)
+        if (region->node.word == word) region->size = size;
 }
 
 lw_status lw_check_same_count(const char *name, const lw_array *array, const char *other, uint64_t count) {
@@ -143,6 +169,11 @@ lw_status lw_check_same_count(const char *name, const lw_array *array, const cha
 lw_status lw_check_result_count(const char *name, const lw_array *array, uint64_t wanted, const char *why) {
     if (!array || array->term.count == wanted) return LW_OK;
     return lw_refuse("%s has %" PRIu64 " items, but %s %" PRIu64, name, array->term.count, why, wanted);
+}
+
+lw_status lw_check_conversion(const char *name, lw_type from, lw_type to) {
+    if (lw_converts(from, to)) return LW_OK;
+    return lw_refuse("%s: %s does not convert to %s", name, lw_info(from)->name, lw_info(to)->name);
 }
 
 lw_status lw_check_counter(const char *name, lw_node array, uint64_t greatest) {

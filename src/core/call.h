@@ -45,8 +45,16 @@ lw_status lw_call_add(lw_call *call, const char *operand, const lw_term *term, u
 lw_status lw_call_add_given(lw_call *call, const char *name, const void *operand, unsigned access, lw_node *node);
 lw_status lw_call_add_comparison(lw_call *call, const char *name, const lw_function *function, lw_node *node);
 
+/* Adds any offsets, and counts the segments that they or rows make of `count` items: 0 with neither. */
+lw_status lw_call_add_segments(lw_call *call, const lw_array *segments, uint64_t row_length, uint64_t count,
+                               lw_node *offsets, uint64_t *segment_count);
+
 /* Adds uninitialised memory, whose words start at *word. */
 lw_status lw_call_add_scratch(lw_call *call, size_t size, unsigned *word);
+/* The same, as an array that views' readers and writers can reach. */
+lw_status lw_call_add_scratch_array(lw_call *call, lw_type type, uint64_t count, lw_node *node);
+/* For scratch whose words come before the operands that decide its size. */
+void lw_call_size_scratch(lw_call *call, unsigned word, size_t size);
 /* A size past all memory saturates, and then fails to allocate. */
 static inline size_t lw_scratch_bytes(uint64_t count, size_t size) {
     return count < INT64_MAX / size ? count * size : INT64_MAX;
@@ -56,6 +64,7 @@ static inline size_t lw_scratch_bytes(uint64_t count, size_t size) {
 lw_status lw_check_same_count(const char *name, const lw_array *array, const char *other, uint64_t count);
 /* The same, where the message says `why` before the number. */
 lw_status lw_check_result_count(const char *name, const lw_array *array, uint64_t wanted, const char *why);
+lw_status lw_check_conversion(const char *name, lw_type from, lw_type to);
 /* Refuses an array, unless it is absent, discarded, or of integers that hold `greatest`. */
 lw_status lw_check_counter(const char *name, lw_node array, uint64_t greatest);
 

@@ -72,20 +72,30 @@ static lw_status take_snapshot(lw_call *call, const lw_region *region, size_t of
     return device->backend->copy_within(device, snapshot, original, region->size);
 }
 
+/* Places the spans, and the regions that are scratch or snapshots. Returns the size of it all. */
+static size_t lay_out(const lw_call *call, span *spans, unsigned span_count, size_t *offsets) {
+    size_t total = 0;
+    for (span *s = spans; s < spans + span_count; s++) s->offset = reserve(&total, s->end - s->begin, s->begin);
+    for (const lw_region *region = call->regions; region < call->regions + call->region_count; region++)
+        if (!region->node.shape || region->access & LW_SNAPSHOT)
+            offsets[region - call->regions] = reserve(&total, region->size, 0);
+    return total;
+}
+
+size_t lw_scratch_needed(const lw_call *call) {
+    span spans[LW_MAX_REGIONS];
+    size_t offsets[LW_MAX_REGIONS];
+    return lay_out(call, spans, merge_spans(call, spans), offsets);
+}
+
 lw_status lw_stage_in(lw_call *call) {
     lw_context *ctx = call->ctx;
     span spans[LW_MAX_REGIONS];
+    size_t offsets[LW_MAX_REGIONS];
     const unsigned span_count = merge_spans(call, spans);
-    size_t total = 0;
-    for (span *s = spans; s < spans + span_count; s++) s->offset = reserve(&total, s->end - s->begin, s->begin);
+    LW_TRY(lw_reserve_scratch(ctx, lay_out(call, spans, span_count, offsets)));
 
     const lw_region *end = call->regions + call->region_count;
-    size_t offsets[LW_MAX_REGIONS];
-    for (const lw_region *region = call->regions; region < end; region++)
-        if (!region->node.shape || region->access & LW_SNAPSHOT)
-            offsets[region - call->regions] = reserve(&total, region->size, 0);
-    LW_TRY(lw_reserve_scratch(ctx, total));
-
     for (const lw_region *region = call->regions; region < end; region++) {
         uint64_t *words = call->words + region->node.word;
         if (!region->node.shape || is_staged(call, region)) words[0] = (uintptr_t)ctx->scratch;

@@ -4,6 +4,9 @@
 
 #include "core/call.h"
 
+/* The bytes of scratch that staging will ask the context for. */
+size_t lw_scratch_needed(const lw_call *call);
+
 /* Before the first launch. */
 lw_status lw_stage_in(lw_call *call);
 

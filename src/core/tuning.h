@@ -64,6 +64,10 @@ enum {
     LW_TESTED_PAIRS = 8,               /* in up to this many pairs */
     LW_TESTED_BATCHES = 8,             /* between its looks at whether another has found the answer */
 
+    /* Sorts. */
+    LW_MAX_SORTED_ITEM_BYTES = 80, /* of a key and its value; past this, values are fetched by their sorted indices */
+    LW_MAX_RADIX_KEY_BYTES = 32,   /* wider keys are compared */
+
     /* Histograms. */
     LW_COUNTING_THREADS = 1024,           /* on each multiprocessor */
     LW_COUNTING_BYTES_IN_FLIGHT = 64,     /* for each thread, */

@@ -33,6 +33,19 @@ lw_name lw_emit_built_in(lw_program *program, lw_built_in built_in, lw_type oper
  * same. Without, numbers compare by value, with NaNs greatest, and records field by field. */
 lw_name lw_emit_order(lw_program *program, lw_node less, lw_type first, lw_type second);
 
+/* A key's code is one or more words, which compare as the key does in the order above, the first word first. A word has
+ * lw_code_bits that matter, and the rest are zero. */
+uint32_t lw_code_words(lw_type key);
+uint32_t lw_code_bits(lw_type key);
+static inline lw_type lw_code_type(lw_type key) { return lw_code_bits(key) > 32 ? LW_U64 : LW_U32; }
+/* code NAME(key, lw_u32 word) */
+lw_name lw_emit_code(lw_program *program, lw_type key);
+/* key NAME(code), for a scalar or a zip whose code is one word. It gives back any key but a twin. */
+bool lw_has_decoder(lw_type key);
+lw_name lw_emit_decoder(lw_program *program, lw_type key);
+/* lw_bool NAME(key), for the same: whether it has a -0, or a NaN but the usual one. */
+lw_name lw_emit_twin_test(lw_program *program, lw_type key);
+
 /* Views reach item i of plain memory through an lw_row, which has a member stream_WORD for each such region, so that
  * the kernel decides how memory is moved. Or they reach it directly, and ignore the row. */
 typedef enum { LW_THROUGH_ROW, LW_DIRECTLY } lw_reach;

@@ -80,5 +80,5 @@ void lw_plan_histogram(lw_histogram_job *job) {
     words[LW_TABLES_WORD] = job->tables;
     /* With a tally for the items outside, and no line in two tables. */
     words[LW_TABLE_SIZE_WORD] = (job->bins / line + 1) * line;
-    job->call.regions[0].size = job->tables * words[LW_TABLE_SIZE_WORD] * size;
+    lw_call_size_scratch(&job->call, LW_TALLIES_WORD, job->tables * words[LW_TABLE_SIZE_WORD] * size);
 }

@@ -61,7 +61,7 @@ static void plan_samples(search_job *job, uint64_t keys, uint64_t needles, size_
         samples += lw_level_room(keys, job->top_bits, job->node_bits);
         if (keys >> job->top_bits >> job->node_bits < 2) break;
     }
-    job->call.regions[0].size = lw_scratch_bytes(samples, key_size);
+    lw_call_size_scratch(&job->call, LW_SCRATCH_WORD, lw_scratch_bytes(samples, key_size));
 }
 
 static void plan(search_job *job) {

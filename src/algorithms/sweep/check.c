@@ -2,31 +2,13 @@
 #include "algorithms/sweep/job.h"
 
 #include "core/value.h"
-#include <inttypes.h>
-
-static lw_status check_conversion(const char *name, lw_type from, lw_type to) {
-    if (lw_converts(from, to)) return LW_OK;
-    return lw_refuse("%s: %s does not convert to %s", name, lw_info(from)->name, lw_info(to)->name);
-}
 
 static lw_status add_segments(lw_sweep_job *job) {
     const lw_sweep *request = job->request;
     if (!!request->segments + !!request->row_length + !!request->keys > 1)
         return lw_refuse("segments, row_length and keys exclude each other");
-    LW_TRY(lw_call_add_given(&job->call, "segments", request->segments, LW_READ, &job->offsets));
-    job->segment_count = 0;
-    if (request->segments) {
-        const lw_type type = job->offsets.shape->type;
-        if (!lw_is_integer(type) || type == LW_BOOL)
-            return lw_refuse("segments: offsets must be integers, not %s", lw_info(type)->name);
-        if (!request->segments->term.count) return lw_refuse("segments: it has no offsets, and S segments need S + 1");
-        job->segment_count = request->segments->term.count - 1;
-    } else if (request->row_length) {
-        if (job->count % request->row_length)
-            return lw_refuse("row_length: %" PRIu64 " does not divide the input's %" PRIu64 " items",
-                             request->row_length, job->count);
-        job->segment_count = job->count / request->row_length;
-    }
+    LW_TRY(lw_call_add_segments(&job->call, request->segments, request->row_length, job->count, &job->offsets,
+                                &job->segment_count));
     job->marks = request->segments                                     ? LW_BY_OFFSETS
                  : request->row_length                                 ? LW_BY_ROWS
                  : request->kind == LW_SELECTION && request->predicate ? LW_BY_PREDICATE
@@ -95,17 +77,18 @@ static lw_status add_operator(lw_sweep_job *job) {
         return lw_refuse("%s has %u bytes, past the limit of %d",
                          request->measure == LW_AS_ITEM_AND_PLACE ? "an item with its index" : "the accumulator",
                          info->size, LW_MAX_ACCUMULATOR_SIZE);
-    if (request->measure == LW_AS_ITEM) LW_TRY(check_conversion("input", input, job->accumulator));
+    if (request->measure == LW_AS_ITEM) LW_TRY(lw_check_conversion("input", input, job->accumulator));
     if (request->measure != LW_AS_ITEM_AND_PLACE)
-        LW_TRY(check_conversion(request->output_name, job->accumulator, output));
+        LW_TRY(lw_check_conversion(request->output_name, job->accumulator, output));
     return add_empty(job);
 }
 
 static lw_status check_moved_items(const lw_sweep_job *job) {
     const lw_sweep *request = job->request;
     const lw_type moved = lw_moved_type(job);
-    if (request->kind == LW_SELECTION) LW_TRY(check_conversion(request->output_name, moved, job->output.shape->type));
-    return job->side.shape ? check_conversion(request->side_name, moved, job->side.shape->type) : LW_OK;
+    if (request->kind == LW_SELECTION)
+        LW_TRY(lw_check_conversion(request->output_name, moved, job->output.shape->type));
+    return job->side.shape ? lw_check_conversion(request->side_name, moved, job->side.shape->type) : LW_OK;
 }
 
 lw_status lw_check_sweep(lw_context *ctx, const lw_sweep *request, lw_sweep_job *job) {
@@ -132,7 +115,7 @@ lw_status lw_check_sweep(lw_context *ctx, const lw_sweep *request, lw_sweep_job 
 
     const bool may_not_fit = LW_COMPACTS(request->kind) && (request->output->term.count < job->count ||
                                                             (request->side && request->side->term.count < job->count));
-    call->can_fault |= may_not_fit || request->segments;
+    call->can_fault |= may_not_fit;
     lw_begin_claims(&job->claims, job->count > job->segment_count ? job->count : job->segment_count);
     if (request->kind != LW_TOTAL) LW_TRY(lw_add_claims(call, &job->claims, job->output, false));
     return lw_add_claims(call, &job->claims, job->side, false);

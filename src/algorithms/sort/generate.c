@@ -1,0 +1,127 @@
+/* Writes the definitions that kernel/items.h builds on, and finds kernels that start with them. */
+#include "algorithms/sort/job.h"
+
+#include "jit/kernel_cache.h"
+#include <string.h>
+
+typedef struct {
+    lw_program *program;
+    const lw_sorted_items *items;
+    unsigned next_column;
+} column_walk;
+
+static void emit_column_address(column_walk *walk) {
+    const unsigned k = walk->next_column++, *words = walk->items->columns[k].words;
+    lw_emit(walk->program, "((LW_GLOBAL %s *)lw_column(env, store, %u, %u, %u))",
+            lw_emit_type(walk->program, walk->items->columns[k].type).text,
+            walk->items->is_input_plain ? words[LW_INPUT] : words[LW_HOME], words[LW_SPARE], words[LW_HOME]);
+}
+
+/* A statement for each column, on the part of the item that the pointer `item` shows. */
+static void emit_moves(column_walk *walk, const lw_shape *guide, bool is_load) {
+    lw_program *program = walk->program;
+    if (guide->kind != LW_SHAPE_ZIP) {
+        if (is_load) lw_emit(program, "*item = ");
+        emit_column_address(walk);
+        lw_emit(program, is_load ? "[i];\n" : "[i] = *item;\n");
+        return;
+    }
+    for (unsigned k = 0; k < guide->child_count; k++) {
+        const lw_field *field = &lw_info(guide->type)->fields[k];
+        const lw_name type = lw_emit_type(program, field->type);
+        lw_emit(program, "{ %s *field = &item->%s; { %s *item = field;\n", type.text, field->name, type.text);
+        emit_moves(walk, guide->children[k].shape, is_load);
+        lw_emit(program, "} }\n");
+    }
+}
+
+/* `name` is "key" or "value". */
+static void define_stores(lw_program *program, const lw_sorted_items *items, const char *name, const lw_shape *guide) {
+    for (int is_load = 0; is_load < 2; is_load++) {
+        lw_emit(program, "LW_DEVICE void lw_%s_%s_columns(const lw_env *env, lw_u32 store, lw_u64 i, lw_%s *item) {\n",
+                is_load ? "load" : "store", name, name);
+        emit_moves(&(column_walk){program, items, 0}, guide, is_load);
+        lw_emit(program, "}\n");
+    }
+    lw_emit(program, "#define LW_%s_COLUMNS(X, env, store)", *name == 'k' ? "KEY" : "VALUE");
+    for (column_walk walk = {program, items, 0}; walk.next_column < items->column_count; lw_emit(program, ")")) {
+        lw_emit(program, " X(");
+        emit_column_address(&walk);
+    }
+    lw_emit(program, "\n");
+}
+
+static void define_ends(lw_program *program, const lw_sort_job *job, lw_node input, lw_node output, lw_type type,
+                        const char *name) {
+    const bool is_key = *name == 'k';
+    const lw_name read = lw_emit_reader(program, is_key ? "keys" : "values", input, LW_DIRECTLY);
+    const lw_name write = lw_emit_writer(program, is_key ? "output" : "values_out", output, LW_DIRECTLY, &job->claims);
+    const lw_name from_input = lw_emit_converter(program, input.shape->type, type),
+                  to_output = lw_emit_converter(program, type, output.shape->type);
+    lw_emit(program, "typedef %s lw_%s;\n", lw_emit_type(program, type).text, name);
+    lw_emit(program, "LW_DEVICE lw_%s lw_read_%s(lw_env *env, lw_u64 i) { return %s(%s(env, (lw_i64)i, 0)); }\n", name,
+            name, from_input.text, read.text);
+    lw_emit(program,
+            "LW_DEVICE void lw_write_%s(lw_env *env, lw_u64 i, lw_%s item) { %s(env, (lw_i64)i, 0, %s(item)); }\n",
+            name, name, write.text, to_output.text);
+}
+
+static void define_order(lw_program *program, const lw_sort_job *job) {
+    const lw_type key = job->keys.type;
+    if (job->sorter == &lw_merge_sorter) {
+        lw_emit(program, "#define LW_PRECEDES(env, a, b) %s(env, %s)\n",
+                lw_emit_order(program, job->less, key, key).text, job->descending ? "b, a" : "a, b");
+        return;
+    }
+    lw_emit_typedef(program, "lw_code", lw_code_type(key));
+    lw_emit_alias(program, "LW_ENCODE", lw_emit_code(program, key));
+    lw_emit_constants(program, &(lw_constant_macro){"CODE_BITS", lw_code_bits(key)}, 1);
+    if (!lw_has_decoder(key)) return;
+    lw_emit_alias(program, "LW_DECODE", lw_emit_decoder(program, key));
+    lw_emit_alias(program, "LW_IS_TWIN", lw_emit_twin_test(program, key));
+}
+
+void lw_emit_sorted_items(lw_program *program, const lw_sort_job *job, uint32_t threads) {
+    const lw_sorted_items *keys = &job->keys, *values = &job->values;
+    const lw_constant_macro constants[] = {{"HAS_VALUES", values->type != 0},
+                                           {"HAS_OFFSETS", job->offsets.shape != NULL},
+                                           {"ROUNDS", job->rounds},
+                                           {"KEYS_ARE_PLAIN", keys->is_input_plain},
+                                           {"VALUES_ARE_PLAIN", values->is_input_plain},
+                                           {"KEYS_END_AT_HOME", keys->is_home_output},
+                                           {"VALUES_END_AT_HOME", values->is_home_output}};
+    lw_emit_strided(program, threads);
+    lw_emit_constants(program, constants, sizeof constants / sizeof *constants);
+    lw_emit_file(program, "algorithms/sort/kernel/column.h");
+    define_ends(program, job, keys->input, keys->output, keys->type, "key");
+    define_stores(program, keys, "key", keys->input.shape);
+    if (values->type) {
+        define_ends(program, job, values->input, values->output, values->type, "value");
+        define_stores(program, values, "value", values->output.shape);
+    }
+    if (job->fetched.shape)
+        define_ends(program, job, job->fetched, job->fetched_output, job->fetched_output.shape->type, "fetched");
+    if (job->offsets.shape)
+        lw_emit_alias(program, "LW_OFFSET", lw_emit_reader(program, "segments", job->offsets, LW_DIRECTLY));
+    define_order(program, job);
+    lw_emit_file(program, "algorithms/sort/kernel/items.h");
+}
+
+lw_status lw_find_sort_kernel(lw_sort_variant variant, const char *entry, void (*generate)(lw_program *, const void *),
+                              lw_kernel **kernel) {
+    const lw_sort_job *job = variant.job;
+    const lw_call *call = job->call;
+    const lw_node nodes[] = {job->keys.input, job->keys.output, job->values.input, job->values.output,
+                             job->offsets,    job->less,        job->fetched,      job->fetched_output};
+    enum { NODES = sizeof nodes / sizeof *nodes };
+    struct {
+        uintptr_t numbers[6], nodes[NODES][2];
+        uint16_t buffer_words[1 + LW_MAX_REGIONS];
+    } key = {.numbers = {(uintptr_t)generate, variant.traits, (uintptr_t)job->sorter,
+                         job->descending && job->sorter == &lw_merge_sorter, job->claims.owner_type, call->word_count}};
+    for (unsigned k = 0; k < NODES; k++) key.nodes[k][0] = (uintptr_t)nodes[k].shape, key.nodes[k][1] = nodes[k].word;
+    const size_t buffers_size = (1 + call->region_count) * sizeof *key.buffer_words;
+    memcpy(key.buffer_words, call->buffer_words, buffers_size);
+    const size_t key_size = sizeof key.numbers + sizeof key.nodes + buffers_size;
+    return lw_find_kernel(call, &(lw_recipe){entry, &key, key_size, generate, &variant, true}, kernel);
+}
