@@ -41,7 +41,7 @@ target_include_directories(lanework_device INTERFACE
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-  include/lanework/*.h src/jit/kernel/*.h src/algorithms/*kernel.h src/algorithms/*/kernel/*.h
+  include/lanework/*.h src/jit/kernel/*.h src/algorithms/*kernel.h src/algorithms/*/kernel/*.h src/algorithms/*/*/kernel/*.h
   src/algorithms/*/protocol.h)
 list(REMOVE_ITEM kernels include/lanework/macros.h)
 lanework_embed("${PROJECT_BINARY_DIR}/embedded.c" ${kernels} src/core/call_words.h

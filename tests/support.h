@@ -49,6 +49,8 @@ char *kernel_source(const char *prefix, const char *path);
 /* Scalars as numbers, by means that share nothing with the library. Storing rounds to nearest even. */
 long double number_at(lw_type type, const void *item);
 void store_number(lw_type type, void *item, long double number);
+/* The default order, on such numbers. */
+static inline bool is_less(long double a, long double b) { return !isnan(a) && (isnan(b) || a < b); }
 
 /* An array of random bytes at a random alignment, on the device or the host, between guard bytes or at the very edge
  * of its allocation. A test edits `items`, publishes them, makes them what it expects, and checks. */

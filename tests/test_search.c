@@ -6,8 +6,6 @@ typedef struct {
     bool is_upper, descending;
 } search;
 
-/* The default order, on numbers that hold every scalar exactly. */
-static bool is_less(long double a, long double b) { return !isnan(a) && (isnan(b) || a < b); }
 static int rising(const void *a, const void *b) {
     return is_less(*(const long double *)b, *(const long double *)a) -
            is_less(*(const long double *)a, *(const long double *)b);

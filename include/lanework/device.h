@@ -7,6 +7,7 @@
 #include <lanework/device/block_scan.h>
 #include <lanework/device/exchange.h>
 #include <lanework/device/load_store.h>
+#include <lanework/device/radix_rank.h>
 #include <lanework/device/shuffle.h>
 #include <lanework/device/thread.h>
 #include <lanework/device/vote.h>

@@ -68,6 +68,30 @@ enum {
     LW_MAX_SORTED_ITEM_BYTES = 80, /* of a key and its value; past this, values are fetched by their sorted indices */
     LW_MAX_RADIX_KEY_BYTES = 32,   /* wider keys are compared */
 
+    /* The radix sort on a GPU. Levels split buckets a tile at a time, and a block sorts each leaf. */
+    LW_LEVEL_THREADS = 512,
+    LW_LEVEL_ITEMS = 16, /* for each thread */
+    LW_RESIDENT_LEVELS = 2,
+    LW_LEAF_THREADS = 512,
+    LW_LEAF_ITEMS = 16,
+    LW_RESIDENT_LEAVES = 2,
+    LW_SORTED_THREAD_BYTES = 128,          /* of keys, or of values, in registers */
+    LW_LEAST_SORT_SHARED_BYTES = 64 << 10, /* that a block takes if it can, whatever that leaves for others */
+    LW_FEWEST_SORTING_BLOCKS = 3,          /* that a large input gets on any device */
+    LW_DIGIT_BITS = 8,
+    LW_FEWEST_DIGIT_BITS = 4,         /* where more would make the tables larger than a tenth of the items, */
+    LW_SORT_TABLE_BYTES = 4000 << 10, /* plus this */
+    LW_FEWEST_DIGITS = 32,            /* of a bucket */
+    LW_CHILD_PERCENT = 48,            /* of a leaf, that a bucket's children are meant to be */
+    LW_MAX_PART_TILES = 8,            /* that a block counts in one go, */
+    LW_PARTS_PER_BLOCK = 4,           /* if that leaves this many */
+    LW_UNEVEN_SAMPLE_HALVES = 5,      /* of its share, that a digit has in a sample that is not taken as even */
+    LW_CROWDED_DIGIT_SHARE = 4,       /* a digit with this part of a tile is not ranked by atomics */
+    LW_UNBINNED_HALF_RUNS = 4,        /* the longest segments that are sorted without bins */
+    LW_MOST_HALF_RUNS = 12,           /* the largest bins; past this a leaf is sorted by digits, */
+    LW_UNGUESSED_BITS = 24,           /* and if more bits than this vary, by its top two first */
+    LW_LEAST_BUNDLE_ITEMS = 2048,     /* for a block */
+
     /* Histograms. */
     LW_COUNTING_THREADS = 1024,           /* on each multiprocessor */
     LW_COUNTING_BYTES_IN_FLIGHT = 64,     /* for each thread, */

@@ -3,6 +3,7 @@
 #define LW_ALGORITHMS_SWEEP_KERNEL_COPY_H
 
 #include "jit/kernel/pack.h"
+#include "jit/kernel/prefetch.h"
 #include "jit/kernel/run.h"
 
 #if defined(LW_TARGET_HOST)
@@ -77,16 +78,6 @@ LW_DEVICE void lw_settle_copy_in(LW_LOCAL char *to, const LW_GLOBAL char *from, 
         if (at < size) lw_store_shared_piece(to + at, words, 16);
     }
     lw_sync_warp();
-}
-
-/* For what is then read in several rounds. */
-LW_DEVICE void lw_prefetch_part(const LW_GLOBAL char *from, lw_u32 size) {
-#if LW_PTX_ARCH >= 900
-    const lw_u32 skipped = (0 - (lw_u32)(lw_u64)from) % 16;
-    if (lw_lane() == 0 && size >= skipped + 16)
-        LW_PTX_ volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(from + skipped),
-                         "r"((size - skipped) / 16 * 16));
-#endif
 }
 
 /* `from` is `run.shift` bytes past a piece. */

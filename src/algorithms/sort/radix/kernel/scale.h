@@ -1,0 +1,77 @@
+/* Maps codes onto digits or bins, keeping their order. */
+#ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_SCALE_H
+#define LW_ALGORITHMS_SORT_RADIX_KERNEL_SCALE_H
+
+#include "algorithms/sort/kernel/items.h"
+#include "algorithms/sort/radix/protocol.h"
+
+enum { LW_CODE_WIDTH = 8 * sizeof(lw_code) };
+
+typedef struct {
+    lw_code least, greatest;
+} lw_extent;
+
+LW_DEVICE lw_extent lw_no_extent(void) {
+    const lw_extent none = {~(lw_code)0, 0};
+    return none;
+}
+
+LW_DEVICE void lw_extend(lw_extent *extent, lw_code code) {
+    extent->least = lw_op_min(extent->least, code);
+    extent->greatest = lw_op_max(extent->greatest, code);
+}
+
+LW_DEVICE lw_extent lw_warp_extent(lw_extent own) {
+    own.least = lw_warp_reduce(own.least, lw_op_min, LW_WARP_SIZE);
+    own.greatest = lw_warp_reduce(own.greatest, lw_op_max, LW_WARP_SIZE);
+    return own;
+}
+
+enum { LW_WARPS = LW_THREADS / LW_WARP_SIZE };
+
+/* Has a barrier. */
+LW_DEVICE lw_extent lw_block_extent(lw_extent own, LW_LOCAL lw_extent *of_warps) {
+    own = lw_warp_extent(own);
+    if (lw_lane() == 0) of_warps[lw_warp()] = own;
+    lw_sync();
+    for (lw_u32 warp = lw_lane(); warp < LW_WARPS; warp += LW_WARP_SIZE) {
+        const lw_extent other = of_warps[warp];
+        own.least = lw_op_min(own.least, other.least);
+        own.greatest = lw_op_max(own.greatest, other.greatest);
+    }
+    return lw_warp_extent(own);
+}
+
+LW_DEVICE lw_u32 lw_bit_length(lw_u64 number) { return number ? lw_highest_bit(number) + 1 : 0; }
+LW_DEVICE lw_u32 lw_high_product(lw_u32 a, lw_u32 b) { return (lw_u32)((lw_u64)a * b >> 32); }
+
+/* How far a code lies past the low end, where the high end has the top bit set. */
+LW_DEVICE lw_u32 lw_fraction(lw_scale scale, lw_code code) {
+    return (lw_u32)((lw_code)(code - (lw_code)scale.low) << scale.shift >> (LW_CODE_WIDTH - 32));
+}
+
+/* Onto numbers below `count`, which is at most 2^16. Codes that share one differ in log2(count) fewer bits. */
+LW_DEVICE lw_scale lw_even_scale(lw_code low, lw_code high, lw_u32 count) {
+    lw_scale scale = {low, high, count, (lw_u16)(LW_CODE_WIDTH - lw_bit_length((high - low) | 1)), false};
+    const lw_u32 fitting = (lw_u32)((lw_f32)count * 0x1p32F / (lw_f32)(lw_fraction(scale, high) | 1U << 31) - 0.25F);
+    scale.factor = lw_op_max(count, fitting);
+    return scale;
+}
+
+LW_DEVICE lw_u32 lw_scaled(lw_scale scale, lw_code code) {
+    return lw_high_product(lw_fraction(scale, code), scale.factor);
+}
+
+/* The first level's range is a sample's, so codes may lie outside. Where that sample was uneven, the range is cut into
+ * cells. Each says how many samples lie before it and in it, and codes are spread evenly over those. */
+LW_DEVICE lw_u32 lw_digit_of(lw_scale scale, const LW_LOCAL lw_u32 *cells, lw_code code) {
+    code = lw_op_max(code, (lw_code)scale.low);
+    lw_u32 fraction = lw_fraction(scale, lw_op_min(code, (lw_code)scale.high));
+    if (scale.uses_cells) {
+        const lw_u32 cell = cells[fraction >> (32 - LW_CELL_BITS)];
+        fraction = (cell & 0xFFFF0000) + (cell & 0xFFFF) * (fraction >> (16 - LW_CELL_BITS) & 0xFFFF);
+    }
+    return lw_high_product(fraction, scale.factor);
+}
+
+#endif

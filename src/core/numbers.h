@@ -1,0 +1,10 @@
+/* Small sums that plans share. */
+#ifndef LW_CORE_NUMBERS_H
+#define LW_CORE_NUMBERS_H
+
+#include <stdint.h>
+
+static inline uint64_t lw_smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
+static inline uint64_t lw_larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
+
+#endif

@@ -1,0 +1,16 @@
+/* A warp asks for a run of memory to be brought into a GPU's second cache. */
+#ifndef LW_JIT_KERNEL_PREFETCH_H
+#define LW_JIT_KERNEL_PREFETCH_H
+
+#include <lanework/device.h>
+
+LW_DEVICE void lw_prefetch_part(const LW_GLOBAL char *from, lw_u32 size) {
+#if LW_PTX_ARCH >= 900
+    const lw_u32 skipped = (0 - (lw_u32)(lw_u64)from) % 16;
+    if (lw_lane() == 0 && size >= skipped + 16)
+        LW_PTX_ volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(from + skipped),
+                         "r"((size - skipped) / 16 * 16));
+#endif
+}
+
+#endif

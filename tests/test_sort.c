@@ -1,0 +1,179 @@
+/* Sorts, whatever engine the device has. Tests share kernels where they can. */
+#include "sort_support.h"
+
+LW_STRUCT(parcel, uint64_t words[12];);
+LW_STRUCT(version, uint8_t parts[3]; float build;);
+
+TEST(integers_are_sorted) {
+    check_sorts((sorting){.keys = {LW_I32}});
+    for (size_t power = 2048; power <= 16384; power *= 2)
+        for (size_t count = power; count < power + 2; count++)
+            check_sort(&(sorting){.keys = {LW_I32}}, UNIFORM, count, 0);
+}
+
+TEST(floats_without_values_keep_the_order_of_zeros_and_nans) { check_sorts((sorting){.keys = {LW_F64}}); }
+
+TEST(values_follow_their_keys_in_a_stable_order) { check_sorts((sorting){.keys = {LW_F32}, .value = LW_I32}); }
+
+TEST(zeros_of_both_signs_tie) {
+    const float keys[] = {0, -0.0F, -1, 0, -0.0F};
+    const int32_t values[] = {0, 1, 2, 3, 4};
+    float sorted[5];
+    int32_t order[5];
+    lw_sort_options options = {.values = ALL(values), .values_out = ALL(order)};
+    OK(lw_sort(ctx, ALL(keys), ALL(sorted), &options));
+    HOLDS(order, int32_t, 2, 0, 1, 3, 4);
+    HOLDS(sorted, float, -1, 0, -0.0F, 0, -0.0F);
+    options.descending = true;
+    OK(lw_sort(ctx, ALL(keys), ALL(sorted), &options));
+    HOLDS(order, int32_t, 0, 1, 3, 4, 2);
+    HOLDS(sorted, float, 0, -0.0F, 0, -0.0F, -1);
+}
+
+TEST(nans_tie_as_greatest_and_keep_their_bits) {
+    uint32_t bits[] = {0x7FFFFFFF, 0x3F800000, 0x7F800000, 0x7FC00000};
+    int32_t order[] = {0, 1, 2, 3};
+    const lw_array keys = lw_host(LW_F32, bits, 4);
+    OK(lw_sort(ctx, keys, keys, &(lw_sort_options){.values = ALL(order), .values_out = ALL(order)}));
+    HOLDS(order, int32_t, 1, 2, 0, 3);
+    HOLDS(bits, uint32_t, 0x3F800000, 0x7F800000, 0x7FFFFFFF, 0x7FC00000);
+}
+
+TEST(narrow_types_are_sorted_as_one_zip) {
+    for (spread kind = 0; kind < SPREADS; kind++)
+        check_sort(&(sorting){.keys = {LW_BOOL, LW_I8, LW_F16, LW_U16, LW_BF16}}, kind, 1000, 0);
+}
+
+TEST(bytes_are_sorted_in_rows) { check_sorts((sorting){.keys = {LW_I8}, .by = ROWS}); }
+
+TEST(wide_zips_give_an_argsort) {
+    const sorting s = {.keys = {LW_I32, LW_U64}, .value = LW_U32, .is_argsort = true};
+    for (spread kind = 0; kind < SPREADS; kind += 2) check_sort(&s, kind, kind % 4 ? 500 : 20000, 0);
+}
+
+TEST(segments_of_any_lengths_are_sorted) { check_sorts((sorting){.keys = {LW_U64}, .value = LW_I16, .by = OFFSETS}); }
+
+TEST(items_outside_the_segments_stay) {
+    uint64_t keys[] = {8, 7, 6, 5, 4, 3, 2};
+    int16_t values[] = {0, 1, 2, 3, 4, 5, 6};
+    const int32_t offsets[] = {2, 4, 4, 7};
+    lw_sort_options options = {
+        .values = ALL(values), .values_out = ALL(values), .segments = lw_slice(ALL(offsets), 0, 1)};
+    OK(lw_sort(ctx, ALL(keys), ALL(keys), &options));
+    options.segments = ALL(offsets);
+    OK(lw_sort(ctx, ALL(keys), ALL(keys), &options));
+    HOLDS(keys, uint64_t, 8, 7, 5, 6, 2, 3, 4);
+    HOLDS(values, int16_t, 0, 1, 3, 2, 6, 5, 4);
+}
+
+TEST(bad_offsets_are_faults_that_touch_nothing_else) {
+    enum { COUNT = 30000, BOUNDS = 400 };
+    for (int round = 0; round < 6; round++) {
+        const size_t count = round == 0 ? 0 : round == 1 ? 100 : COUNT;
+        sample keys = scalar_sample(LW_U64, count, 1000), values = scalar_sample(LW_I16, count, 1000);
+        int32_t offsets[BOUNDS];
+        for (int k = 0; k < BOUNDS; k++)
+            offsets[k] = round == 2 ? k % 2 * COUNT : round == 3 ? (int)random_below(COUNT) : k * (int)count / BOUNDS;
+        offsets[round == 4 ? 0 : BOUNDS - 1] = round % 2 ? INT32_MAX : -1;
+        const lw_sort_options options = {
+            .values = publish(&values), .values_out = values.array, .segments = ALL(offsets)};
+        FAULTS(lw_sort(ctx, publish(&keys), keys.array, &options), "lw_sort");
+        accept_items(&keys), accept_items(&values);
+        CHECK(keys), CHECK(values);
+    }
+}
+
+TEST(a_comparison_replaces_the_order) {
+    const sorting s = {.keys = {LW_I32}, .value = LW_I32, .by = OFFSETS, .less = LW_FN("a < b")};
+    for (spread kind = 0; kind < SPREADS; kind += 3) check_sort(&s, kind, 300 + random_below(20000), kind);
+}
+
+TEST(wide_values_are_sorted_in_place) {
+    for (int round = 0; round < 4; round++)
+        check_sort(&(sorting){.keys = {LW_U16}, .value = LW_TYPE(parcel)}, round ? FEW : UNIFORM, 900, 0);
+}
+
+TEST(structs_compare_field_by_field) {
+    version versions[] = {{{2, 0, 0}, 1}, {{1, 9, 1}, NAN}, {{1, 9, 1}, -3}, {{1, 10, 0}, 0}};
+    const lw_array keys = lw_host(LW_TYPE(version), versions, 4);
+    OK(lw_sort(ctx, keys, keys, NULL));
+    assert_true(versions[0].build == -3 && isnan(versions[1].build) && versions[2].build == 0 &&
+                versions[3].build == 1);
+}
+
+/* The keys are computed, and go through indices that repeat. The values take the place of the keys' source. */
+TEST(views_may_be_read_and_written) {
+    enum { COUNT = 20000 };
+    static int32_t numbers[COUNT], remainders[COUNT / 2], places[COUNT / 2];
+    for (int32_t i = 0; i < COUNT; i++) numbers[i] = i * 7919 % COUNT;
+    const lw_array source = ALL(numbers), halves = LW_MAP(LW_I32, lw_indices(COUNT), LW_FN("x / 2"));
+    const lw_array keys = LW_ZIP(LW_MAP(LW_I16, source, LW_FN("x")), LW_MAP(LW_I16, source, LW_FN("x % 2")));
+    OK(lw_sort(ctx, keys, lw_permute(LW_ZIP(ALL(places), ALL(remainders)), halves),
+               &(lw_sort_options){.values = lw_indices(COUNT), .values_out = source}));
+    for (int32_t i = 0; i < COUNT; i++) {
+        assert_int_equal(numbers[i] * 7919 % COUNT, i);
+        assert_int_equal(places[i / 2], i / 2 * 2 + remainders[i / 2]);
+    }
+}
+
+static uint64_t scratch_of(lw_array keys, lw_sort_options options) {
+    uint64_t bytes;
+    OK(lw_sort_scratch(ctx, keys, keys, &options, &bytes));
+    return bytes;
+}
+
+/* No memory is touched, so the arrays may claim more than they have. */
+static lw_array claimed(lw_array memory, lw_type type, uint64_t first_byte, uint64_t count) {
+    return lw_wrap(type, (char *)lw_data(memory) + first_byte, count);
+}
+
+TEST(scratch_is_the_items_and_a_tenth) {
+    if (!runs_on_fibers()) skip();
+    const lw_type types[] = {LW_U8, LW_F16, LW_U32, LW_F64};
+    lw_array memory;
+    OK(lw_alloc(ctx, LW_U8, 16, &memory));
+    for (uint64_t count = 30; count < 1UL << 35; count *= 6) {
+        for (int form = 0; form < 4 * 2 * 3 * 2; form++) {
+            const lw_type key = types[form % 4], value = form / 4 % 2 ? LW_TYPE(version) : 0;
+            lw_sort_options options = {.row_length = form / 8 % 3 == 1 ? count / 3 : 0};
+            if (value) options.values = options.values_out = claimed(memory, value, 8 * count, count);
+            if (form / 8 % 3 == 2) options.segments = lw_indices(count / 5);
+            if (form / 24) options.less = LW_FN("a < b");
+            const uint64_t items = count * (lw_size_of(key) + lw_size_of(value));
+            assert_in_range(scratch_of(claimed(memory, key, 0, count), options), count > 1 << 20 ? items : 0,
+                            items + items / 10 + (4 << 20));
+        }
+    }
+    OK(lw_free(ctx, memory));
+}
+
+TEST(bad_sorts_are_refused_and_write_nothing) {
+    const int32_t in[] = {3, 1, 2};
+    int32_t out[] = {7, 8, 9};
+    const float fractions[] = {0, 3};
+    const lw_array keys = ALL(in), output = ALL(out), front = lw_slice(output, 0, 2), back = lw_slice(output, 1, 2);
+    REFUSED(lw_sort(ctx, keys, front, NULL), "output has 2 items, but keys has 3");
+    REFUSED(lw_sort(ctx, keys, keys, NULL), "const pointer");
+    REFUSED(lw_sort(ctx, front, back, NULL), "overlaps");
+    REFUSED(lw_sort(ctx, LW_ZIP(keys, LW_AS(again, keys)), output, NULL), "does not convert");
+    REFUSED(lw_sort(ctx, keys, output, &(lw_sort_options){.values = keys}), "both values and values_out");
+    REFUSED(lw_sort(ctx, keys, output, &(lw_sort_options){.values = keys, .values_out = output}), "overlaps");
+    REFUSED(lw_sort(ctx, keys, lw_discard(3), &(lw_sort_options){.values = front, .values_out = output}),
+            "values has 2");
+    REFUSED(lw_sort(ctx, keys, output, &(lw_sort_options){.row_length = 2}), "does not divide");
+    REFUSED(lw_sort(ctx, keys, output, &(lw_sort_options){.row_length = 3, .segments = keys}), "exclude each other");
+    REFUSED(lw_sort(ctx, keys, output, &(lw_sort_options){.segments = ALL(fractions)}), "must be integers");
+    REFUSED(lw_sort(ctx, keys, output, &(lw_sort_options){.less = LW_MIN}), "no comparison");
+    FAILS(lw_sort(ctx, keys, output, &(lw_sort_options){.less = LW_FN("a < c")}), LW_ERROR_COMPILE, "less");
+    REFUSED(lw_sort_scratch(ctx, keys, output, NULL, NULL), "bytes is NULL");
+    REFUSED(lw_sort(NULL, keys, output, NULL), "ctx is NULL");
+    HOLDS(out, int32_t, 7, 8, 9);
+}
+
+SUITE(T(integers_are_sorted), T(floats_without_values_keep_the_order_of_zeros_and_nans),
+      T(values_follow_their_keys_in_a_stable_order), T(zeros_of_both_signs_tie),
+      T(nans_tie_as_greatest_and_keep_their_bits), T(narrow_types_are_sorted_as_one_zip), T(bytes_are_sorted_in_rows),
+      T(wide_zips_give_an_argsort), T(segments_of_any_lengths_are_sorted), T(items_outside_the_segments_stay),
+      T(bad_offsets_are_faults_that_touch_nothing_else), T(a_comparison_replaces_the_order),
+      T(wide_values_are_sorted_in_place), T(structs_compare_field_by_field), T(views_may_be_read_and_written),
+      T(scratch_is_the_items_and_a_tenth), T(bad_sorts_are_refused_and_write_nothing))
