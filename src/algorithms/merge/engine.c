@@ -1,0 +1,132 @@
+#include "algorithms/merge/engine.h"
+
+#include "algorithms/merge/tuning.h"
+#include "core/log2.h"
+#include "core/stride.h"
+#include "core/tuning.h"
+#include "jit/emit.h"
+
+static uint64_t parts_of(uint64_t count, uint64_t size) { return lw_decompose_blocked(count, size).parts; }
+
+static uint32_t item_size(const lw_merge_request *request) {
+    const lw_type_info *key = lw_info(request->key), *value = lw_info(request->value);
+    if (!request->value) return key->size;
+    const uint32_t alignment = key->alignment > value->alignment ? key->alignment : value->alignment;
+    return (uint32_t)parts_of(key->size + value->size, alignment) * alignment;
+}
+
+/* Besides its items, each thread has a word for its split and one for its segment. */
+static bool plan_blocks(lw_merge_plan *plan, const lw_device *device, const lw_merge_request *request) {
+    const uint32_t size = item_size(request), fitting = LW_MERGED_BYTES / size, warp = device->info.warp_size;
+    if (device->backend->run_loop || !device->info.has_independent_warps || size > LW_MAX_BLOCK_MERGED_SIZE)
+        return false;
+    plan->items = fitting < LW_MOST_MERGED_ITEMS ? (fitting - 1) | 1 : LW_MOST_MERGED_ITEMS;
+    const uint32_t thread_bytes = plan->items * size + 2 * (uint32_t)sizeof(uint32_t);
+    plan->threads = lw_fitting_threads(device, LW_MERGING_THREADS);
+    while (plan->threads * thread_bytes > device->info.max_shared_bytes) plan->threads /= 2;
+    plan->shared_bytes = plan->threads * thread_bytes;
+    plan->resident_blocks = 1;
+    plan->way_bits = request->is_sort && lw_size_of(request->key) <= LW_MAX_FOUR_WAY_KEY_SIZE ? 2 : 1;
+    /* Two merges side by side may each leave a thread half idle. */
+    plan->tile = (plan->threads - (plan->way_bits > 1)) * plan->items / warp * warp;
+    return plan->tile && plan->threads >= warp;
+}
+
+/* A CPU's threads each get the same count of tiles, and a power of two of them wastes no stage. */
+static void plan_threads(lw_merge_plan *plan, const lw_device *device, const lw_merge_request *request) {
+    const bool is_loop = device->backend->run_loop;
+    const uint64_t most =
+        parts_of(is_loop ? LW_CPU_MERGED_TILE_BYTES : LW_SERIAL_MERGED_TILE_BYTES, item_size(request));
+    uint64_t tile = most;
+    if (is_loop) {
+        uint64_t tiles = 1;
+        while (request->count / tiles > most ||
+               (tiles < device->multiprocessors && request->count / tiles >= 2 * (uint64_t)LW_CPU_LEAST_MERGED_TILE))
+            tiles *= 2;
+        tile = request->count ? parts_of(request->count, tiles) : 1;
+    }
+    plan->is_serial = true;
+    plan->threads = lw_striding_threads(device, LW_SERIAL_THREADS);
+    plan->items = plan->way_bits = 1;
+    plan->shared_bytes = 0;
+    plan->tile = (uint32_t)tile;
+}
+
+lw_merge_plan lw_plan_merge(const lw_device *device, const lw_merge_request *request) {
+    lw_merge_plan plan = {.has_segments = request->has_offsets || request->row_length,
+                          .has_offsets = request->has_offsets,
+                          .step_bits = 1,
+                          .work = LW_COMPARING_WORK + item_size(request) + request->work};
+    if (!plan_blocks(&plan, device, request)) plan_threads(&plan, device, request);
+    plan.place = plan.is_serial || request->count >> 31 ? LW_U64 : LW_U32;
+    /* Short rows do not cross the edges of tiles. */
+    if (request->row_length && request->row_length < plan.tile) plan.tile -= plan.tile % (uint32_t)request->row_length;
+    plan.tiles = parts_of(request->count, plan.tile);
+    return plan;
+}
+
+uint64_t lw_merge_traits(const lw_merge_plan *plan) {
+    return (uint64_t)plan->threads << 32 | plan->items << 16 | plan->step_bits << 8 | plan->place << 1 |
+           plan->has_segments;
+}
+
+/* A tile has a portion for a segment that enters it, and one for a segment that leaves it. */
+static uint64_t portions_of(const lw_merge_plan *plan) { return plan->tiles << plan->has_segments; }
+
+uint64_t lw_merge_table_bytes(const lw_merge_plan *plan) {
+    return (LW_SUSPECTS + (plan->has_offsets ? plan->tiles + 1 : 0)) * sizeof(uint64_t) +
+           (2 * portions_of(plan) << plan->way_bits) * lw_size_of(plan->place);
+}
+
+void lw_emit_merge_kernel(lw_program *program, const lw_merge_plan *plan, const char *layout) {
+    const lw_constant_macro constants[] = {{"IS_SERIAL", plan->is_serial}, {"HAS_SEGMENTS", plan->has_segments},
+                                           {"ITEMS", plan->items},         {"WAY_BITS", plan->way_bits},
+                                           {"STEP_BITS", plan->step_bits}, {"RESIDENT_BLOCKS", plan->resident_blocks}};
+    lw_emit_constants(program, constants, sizeof constants / sizeof *constants);
+    lw_emit_typedef(program, "lw_place", plan->place);
+    lw_emit_file(program, layout);
+    lw_emit_file(program, plan->is_serial ? "algorithms/merge/kernel/serial.h" : "algorithms/merge/kernel/block.h");
+}
+
+/* A split takes a lane for each run. A few warps are spread over the device, since each waits for memory throughout. */
+static uint64_t splitting_blocks(const lw_device *device, const lw_merge_plan *plan, uint64_t portions) {
+    const uint64_t lanes = 2 * portions << plan->way_bits, warps = parts_of(lanes, device->info.warp_size);
+    const uint64_t needed = parts_of(lanes, plan->threads);
+    return needed > device->multiprocessors  ? needed
+           : warps < device->multiprocessors ? warps
+                                             : device->multiprocessors;
+}
+
+lw_status lw_run_merge_pass(lw_call *call, lw_kernel *kernel, const lw_merge_plan *plan, uint32_t pass,
+                            uint64_t tasks) {
+    lw_device *device = call->ctx->device;
+    call->words[LW_PASS_WORD] = pass;
+    call->words[LW_TILE_WORD] = plan->tile;
+    call->words[LW_TILES_WORD] = plan->tiles;
+    call->words[LW_TASKS_WORD] = tasks;
+    if (plan->is_serial || pass == LW_PASS_PREPARE) {
+        const uint64_t steps = pass == LW_PASS_PREPARE ? 1 : pass == LW_PASS_SPLIT ? LW_SPLITTING_STEPS : plan->tile;
+        const uint64_t levels = pass == LW_PASS_SORT_TILES ? lw_log2(plan->tile) + 1 : 1;
+        return lw_run_strided(call, kernel, tasks,
+                              (lw_stride){plan->threads, 0, plan->threads, steps * levels * plan->work});
+    }
+    const bool splits = pass == LW_PASS_SPLIT;
+    const uint64_t blocks = splits ? splitting_blocks(device, plan, tasks) : tasks;
+    const lw_decomposition launches = lw_decompose_blocked(blocks, lw_max_grid(device, plan->threads).x);
+    for (uint64_t k = 0; k < launches.parts; k++) {
+        const lw_range part = lw_part(launches, k);
+        const lw_grid grid = {
+            {(uint32_t)(part.end - part.begin), 1, 1}, {plan->threads, 1, 1}, splits ? 0 : plan->shared_bytes, false};
+        call->words[LW_FIRST_TASK_WORD] = part.begin;
+        LW_TRY(device->backend->launch(device, kernel, &grid, lw_call_words(call)));
+    }
+    return LW_OK;
+}
+
+lw_status lw_run_merge_stage(lw_call *call, lw_kernel *kernel, const lw_merge_plan *plan, uint64_t longest) {
+    uint32_t bits = 0;
+    while (parts_of(longest, 1U << plan->way_bits) >> bits >> plan->step_bits) bits += plan->step_bits;
+    call->words[LW_TOP_BITS_WORD] = bits;
+    if (plan->tiles > 1) LW_TRY(lw_run_merge_pass(call, kernel, plan, LW_PASS_SPLIT, portions_of(plan)));
+    return lw_run_merge_pass(call, kernel, plan, LW_PASS_MERGE, portions_of(plan));
+}
