@@ -7,35 +7,44 @@
 
 #if LW_HAS_SHUFFLES
 
-/* The votes, or their opposite in a lane that voted no. */
-LW_DEVICE lw_u64 lw_like_votes_(lw_u32 vote) {
-#if defined(LW_LANES_NVIDIA_)
-    /* Written so, all of a digit's bits become predicates in one instruction. */
-    lw_u32 votes;
-    LW_PTX_ volatile(
-        "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; @!p not.b32 %0, %0; }"
-        : "=r"(votes)
-        : "r"(vote));
-    return votes;
+#if LW_WARP_SIZE > 32
+typedef lw_u64 lw_lane_mask_;
 #else
-    return lw_ballot(vote != 0, LW_WARP_SIZE) ^ (vote ? 0 : ~(lw_u64)0);
+typedef lw_u32 lw_lane_mask_;
+#endif
+
+/* The lanes whose digits agree with the caller's in this bit. */
+LW_DEVICE lw_lane_mask_ lw_like_lanes_(lw_u32 digit, lw_u32 bit) {
+#if defined(LW_LANES_NVIDIA_)
+    /* Written so, several bits become predicates in one instruction. The product hides the upper bits from ptxas 13,
+     * which would take seven at once and then fail for lack of another. */
+    lw_u32 lanes;
+    if (bit >= 4) LW_PTX_("mul.hi.u32 %0, %0, %1;" : "+r"(digit) : "r"(1U << (32 - bit / 4 * 4) % 32));
+    LW_PTX_ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; @!p not.b32 %0, %0; }"
+                     : "=r"(lanes)
+                     : "r"(digit & 1U << bit % 4));
+    return lanes;
+#else
+    const lw_bool is_set = digit >> bit & 1;
+    return (lw_lane_mask_)(lw_ballot(is_set, LW_WARP_SIZE) ^ (is_set ? 0 : ~(lw_u64)0));
 #endif
 }
 
 /* Counts one item of each of the warp's `lanes`, and returns how many with its digit came before. */
 LW_DEVICE lw_u32 lw_rank_in_warp_(LW_LOCAL lw_u16 *counts, lw_u32 digit, lw_u32 bits, lw_u32 lanes) {
-    lw_u64 peers = lw_lane_bits(lanes);
-    LW_EACH_ITEM_(bits) peers &= lw_like_votes_(digit & 1U << lw_k_);
-    const lw_u64 earlier = peers & lw_lane_bits(lw_lane() + 1) >> 1;
-    const lw_u32 rank = counts[digit] + lw_count_bits(earlier);
+    const lw_lane_mask_ earlier = ((lw_lane_mask_)1 << lw_lane()) - 1;
+    lw_lane_mask_ peers = (lw_lane_mask_)lw_lane_bits(lanes);
+    LW_EACH_ITEM_(bits) peers &= lw_like_lanes_(digit, lw_k_);
+    const lw_u32 rank = counts[digit] + lw_count_bits(peers & earlier);
     lw_sync_warp();
-    if (!(peers & ~lw_lane_bits(lw_lane() + 1))) counts[digit] = (lw_u16)(rank + 1);
+    if (!(peers & ~earlier << 1)) counts[digit] = (lw_u16)(rank + 1);
     lw_sync_warp();
     return rank;
 }
 
 LW_DEVICE void lw_clear_warp_counts_(LW_LOCAL lw_u16 *counts, lw_u32 digits, lw_u32 lanes) {
-    for (lw_u32 digit = lw_lane(); digit < digits; digit += lanes) counts[digit] = 0;
+    for (lw_u32 first = 0; first < digits; first += lanes)
+        if (first + lw_lane() < digits) counts[first + lw_lane()] = 0;
     lw_sync_warp();
 }
 

@@ -6,24 +6,14 @@
 
 typedef struct {
     lw_program *program;
-    const lw_sorted_items *items;
     unsigned next_column;
 } column_walk;
-
-static void emit_column_address(column_walk *walk) {
-    const unsigned k = walk->next_column++, *words = walk->items->columns[k].words;
-    lw_emit(walk->program, "((LW_GLOBAL %s *)lw_column(env, store, %u, %u, %u))",
-            lw_emit_type(walk->program, walk->items->columns[k].type).text,
-            walk->items->is_input_plain ? words[LW_INPUT] : words[LW_HOME], words[LW_SPARE], words[LW_HOME]);
-}
 
 /* A statement for each column, on the part of the item that the pointer `item` shows. */
 static void emit_moves(column_walk *walk, const lw_shape *guide, bool is_load) {
     lw_program *program = walk->program;
     if (guide->kind != LW_SHAPE_ZIP) {
-        if (is_load) lw_emit(program, "*item = ");
-        emit_column_address(walk);
-        lw_emit(program, is_load ? "[i];\n" : "[i] = *item;\n");
+        lw_emit(program, is_load ? "*item = at.column_%u[i];\n" : "at.column_%u[i] = *item;\n", walk->next_column++);
         return;
     }
     for (unsigned k = 0; k < guide->child_count; k++) {
@@ -36,19 +26,28 @@ static void emit_moves(column_walk *walk, const lw_shape *guide, bool is_load) {
 }
 
 /* `name` is "key" or "value". */
-static void define_stores(lw_program *program, const lw_sorted_items *items, const char *name, const lw_shape *guide) {
+static void define_cursor(lw_program *program, const lw_sorted_items *items, const char *name, const lw_shape *guide) {
+    lw_emit(program, "typedef struct { lw_u32 store; lw_u64 first;");
+    for (unsigned k = 0; k < items->column_count; k++)
+        lw_emit(program, " LW_GLOBAL %s *column_%u;", lw_emit_type(program, items->columns[k].type).text, k);
+    lw_emit(program, " } lw_%s_cursor;\n", name);
+    lw_emit(program, "LW_DEVICE lw_%s_cursor lw_%ss_at(const lw_env *env, lw_u32 store, lw_u64 first) {\n", name, name);
+    lw_emit(program, "const lw_%s_cursor at = {store, first", name);
+    for (unsigned k = 0; k < items->column_count; k++) {
+        const unsigned *words = items->columns[k].words;
+        lw_emit(program, ", (LW_GLOBAL %s *)lw_column(env, store, %u, %u, %u) + first",
+                lw_emit_type(program, items->columns[k].type).text, words[items->is_input_plain ? LW_INPUT : LW_HOME],
+                words[LW_SPARE], words[LW_HOME]);
+    }
+    lw_emit(program, "};\nreturn at;\n}\n#define LW_%s_COLUMNS(X, env, store)", *name == 'k' ? "KEY" : "VALUE");
+    for (unsigned k = 0; k < items->column_count; k++)
+        lw_emit(program, " X(lw_%ss_at(env, store, 0).column_%u)", name, k);
     for (int is_load = 0; is_load < 2; is_load++) {
-        lw_emit(program, "LW_DEVICE void lw_%s_%s_columns(const lw_env *env, lw_u32 store, lw_u64 i, lw_%s *item) {\n",
-                is_load ? "load" : "store", name, name);
-        emit_moves(&(column_walk){program, items, 0}, guide, is_load);
+        lw_emit(program, "\nLW_DEVICE void lw_%s_%s_columns(lw_%s_cursor at, lw_u64 i, lw_%s *item) {\n",
+                is_load ? "get" : "put", name, name, name);
+        emit_moves(&(column_walk){program, 0}, guide, is_load);
         lw_emit(program, "}\n");
     }
-    lw_emit(program, "#define LW_%s_COLUMNS(X, env, store)", *name == 'k' ? "KEY" : "VALUE");
-    for (column_walk walk = {program, items, 0}; walk.next_column < items->column_count; lw_emit(program, ")")) {
-        lw_emit(program, " X(");
-        emit_column_address(&walk);
-    }
-    lw_emit(program, "\n");
 }
 
 static void define_ends(lw_program *program, const lw_sort_job *job, lw_node input, lw_node output, lw_type type,
@@ -94,10 +93,10 @@ void lw_emit_sorted_items(lw_program *program, const lw_sort_job *job, uint32_t 
     lw_emit_constants(program, constants, sizeof constants / sizeof *constants);
     lw_emit_file(program, "algorithms/sort/kernel/column.h");
     define_ends(program, job, keys->input, keys->output, keys->type, "key");
-    define_stores(program, keys, "key", keys->input.shape);
+    define_cursor(program, keys, "key", keys->input.shape);
     if (values->type) {
         define_ends(program, job, values->input, values->output, values->type, "value");
-        define_stores(program, values, "value", values->output.shape);
+        define_cursor(program, values, "value", values->output.shape);
     }
     if (job->fetched.shape)
         define_ends(program, job, job->fetched, job->fetched_output, job->fetched_output.shape->type, "fetched");

@@ -109,6 +109,12 @@ LW_DEVICE void lw_report_fault(const lw_env *env) {
     if (env->has_bad_index) lw_raise_fault(env, LW_BAD_INDEX, (lw_u64)env->bad_index);
 }
 
+#if defined(LW_TARGET_HOST)
+#define LW_NO_UNROLL
+#else
+#define LW_NO_UNROLL _Pragma("unroll 1")
+#endif
+
 /* For generated converters, matchers and operators. */
 #define LW_SAME(item) (item)
 #define LW_INTEGERS_MATCH(a, b) ((a) == (b))

@@ -7,9 +7,21 @@
 
 /* The words are those of the column in each store. */
 LW_DEVICE LW_GLOBAL char *lw_column(const lw_env *env, lw_u32 store, int input_word, int spare_word, int home_word) {
-    LW_GLOBAL char *input = lw_memory(env, input_word), *spare = lw_memory(env, spare_word),
-                   *home = lw_memory(env, home_word);
-    return store == LW_INPUT ? input : store == LW_SPARE ? spare : home;
+    /* If the sums came first, a GPU would keep all three in registers. */
+    LW_GLOBAL char *input = env->arguments.words[input_word].buffer, *spare = env->arguments.words[spare_word].buffer,
+                   *home = env->arguments.words[home_word].buffer;
+    const lw_u64 in_input = lw_word(env, input_word + 1), in_spare = lw_word(env, spare_word + 1),
+                 in_home = lw_word(env, home_word + 1);
+    LW_GLOBAL char *column = (store == LW_INPUT   ? input
+                              : store == LW_SPARE ? spare
+                                                  : home) +
+                             (store == LW_INPUT   ? in_input
+                              : store == LW_SPARE ? in_spare
+                                                  : in_home);
+#if defined(LW_TARGET_CUDA)
+    __builtin_assume(__isGlobal(column));
+#endif
+    return column;
 }
 
 #endif

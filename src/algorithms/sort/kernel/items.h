@@ -10,19 +10,26 @@
 
 #define LW_HOME_IS_OUTPUT (LW_KEYS_END_AT_HOME && LW_VALUES_END_AT_HOME)
 
-/* A loop that passes a store which is not constant has a branch in it, unless the input is plain or home the output. */
-#define LW_DEFINE_MOVES_(name, is_plain, ends_at_home)                                        \
-    LW_DEVICE lw_##name lw_load_##name(lw_env *env, lw_u32 store, lw_u64 i) {                 \
-        if (!(is_plain) && store == LW_INPUT) return lw_read_##name(env, i);                  \
-        lw_##name item;                                                                       \
-        lw_load_##name##_columns(env, store, i, &item);                                       \
-        return item;                                                                          \
-    }                                                                                         \
-    LW_DEVICE void lw_store_##name(lw_env *env, lw_u32 store, lw_u64 i, lw_##name item) {     \
-        if (!(ends_at_home) && store == LW_OUTPUT)                                            \
-            lw_write_##name(env, i, item);                                                    \
-        else                                                                                  \
-            lw_store_##name##_columns(env, store == LW_SPARE ? LW_SPARE : LW_HOME, i, &item); \
+/* A cursor, from lw_keys_at(env, store, first) or lw_values_at, has found a store's columns for a loop. If the store is
+ * not constant that loop has a branch, unless the input is plain or home the output. */
+#define LW_DEFINE_MOVES_(name, is_plain, ends_at_home)                                           \
+    LW_DEVICE lw_##name lw_get_##name(lw_env *env, lw_##name##_cursor at, lw_u64 i) {            \
+        if (!(is_plain) && at.store == LW_INPUT) return lw_read_##name(env, at.first + i);       \
+        lw_##name item;                                                                          \
+        lw_get_##name##_columns(at, i, &item);                                                   \
+        return item;                                                                             \
+    }                                                                                            \
+    LW_DEVICE void lw_put_##name(lw_env *env, lw_##name##_cursor at, lw_u64 i, lw_##name item) { \
+        if (!(ends_at_home) && at.store == LW_OUTPUT)                                            \
+            lw_write_##name(env, at.first + i, item);                                            \
+        else                                                                                     \
+            lw_put_##name##_columns(at, i, &item);                                               \
+    }                                                                                            \
+    LW_DEVICE lw_##name lw_load_##name(lw_env *env, lw_u32 store, lw_u64 i) {                    \
+        return lw_get_##name(env, lw_##name##s_at(env, store, 0), i);                            \
+    }                                                                                            \
+    LW_DEVICE void lw_store_##name(lw_env *env, lw_u32 store, lw_u64 i, lw_##name item) {        \
+        lw_put_##name(env, lw_##name##s_at(env, store, 0), i, item);                             \
     }
 LW_DEFINE_MOVES_(key, LW_KEYS_ARE_PLAIN, LW_KEYS_END_AT_HOME)
 #if LW_HAS_VALUES

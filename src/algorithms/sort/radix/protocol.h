@@ -7,11 +7,15 @@
 
 enum {
     LW_END_PASS_WORD = LW_FIRST_ENGINE_WORD, /* a launch runs from LW_PASS_WORD up to this; 0 if there are no levels */
-    LW_MOST_BUCKETS_WORD,                    /* of a level, and likewise the next two */
+    LW_MOST_BUCKETS_WORD,                    /* of a level */
     LW_MOST_TILES_WORD,
-    LW_MOST_PARTS_WORD,
     LW_ROOT_DIGITS_WORD,
-    LW_IN_PLACE_WORD
+    /* Where the tables start that follow the ledger, the cells and the buckets. Levels take turns with two lists of
+     * buckets and of tiles. */
+    LW_PART_TABLE_WORD,
+    LW_ROW_TABLE_WORD,
+    LW_TILE_TABLE_WORD,
+    LW_LEAF_TABLE_WORD
 };
 
 /* After the start, each level has these three passes. */
@@ -36,11 +40,14 @@ typedef struct {
 /* A tile of a bucket, or a leaf. */
 typedef struct __attribute__((aligned(16))) {
     lw_u64 begin;
-    lw_u32 bucket;
+    union {
+        lw_u32 bucket;
+        lw_u32 has_twins; /* once a block has looked at the leaf */
+    };
     lw_u16 count, store;
 } lw_stretch;
 
-/* The tables start with this, and go on as lw_table_offset says. */
+/* The start of the tables. */
 typedef struct __attribute__((aligned(256))) {
     lw_scale root;
     lw_u32 is_spoiled; /* by bad offsets, so that buckets may overlap */
@@ -50,18 +57,6 @@ typedef struct __attribute__((aligned(256))) {
     } passes[1 + LW_MOST_LEVELS * LW_LEVEL_PASSES];
 } lw_ledger;
 
-/* Levels take turns with two lists of buckets and of tiles. */
-enum { LW_CELL_TABLE, LW_BUCKET_TABLE, LW_PART_TABLE, LW_ROW_TABLE, LW_TILE_TABLE, LW_LEAF_TABLE };
-
-LW_INLINE lw_u64 lw_table_offset(int table, lw_u64 buckets, lw_u64 tiles, lw_u64 parts, lw_u32 digits,
-                                 lw_u32 place_size) {
-    lw_u64 offset = sizeof(lw_ledger);
-    if (table > LW_CELL_TABLE) offset += LW_CELLS * sizeof(lw_u32);
-    if (table > LW_BUCKET_TABLE) offset += 2 * buckets * sizeof(lw_bucket);
-    if (table > LW_PART_TABLE) offset += parts * digits * place_size;
-    if (table > LW_ROW_TABLE) offset += tiles * digits * sizeof(lw_u16);
-    if (table > LW_TILE_TABLE) offset += 2 * tiles * sizeof(lw_stretch);
-    return offset;
-}
+enum { LW_CELL_TABLE = sizeof(lw_ledger), LW_BUCKET_TABLE = LW_CELL_TABLE + LW_CELLS * sizeof(lw_u32) };
 
 #endif

@@ -36,13 +36,13 @@ static uint32_t leaf_bytes(const lw_sort_job *job, uint32_t threads, uint32_t it
                    warps = threads / job->call->ctx->device->info.warp_size;
     const uint32_t binning = 4 * threads * own_bins(items) + (count + count * tag / 128) * tag;
     const uint32_t digits = count * (code + 2) + 512 * warps + 8 * threads + 1024;
-    return (uint32_t)lw_larger(lw_larger(binning, digits), count * item_size(job)) + count / 5 + 20 * warps + 256;
+    return (uint32_t)lw_larger(lw_larger(binning, digits), count * item_size(job)) + count / 5 + 20 * warps + 768;
 }
 
 static uint32_t level_bytes(const lw_sort_job *job, uint32_t threads, uint32_t items) {
     const uint32_t warps = threads / job->call->ctx->device->info.warp_size;
     const uint32_t room = (uint32_t)lw_larger(threads * items * item_size(job), LW_MAX_PART_TILES << 10);
-    return room + 4 * LW_CELLS + 512 * warps + 3 * 1024 + 256;
+    return room + 4 * LW_CELLS + 512 * warps + 3 * 1024 + 512;
 }
 
 static uint32_t shared_budget(const lw_device *device, uint32_t resident) {
@@ -74,11 +74,15 @@ static uint32_t grid_of(const lw_sort_job *job, block_shape shape, uint64_t unit
     return (uint32_t)lw_smaller(units, lw_larger(resident, LW_FEWEST_SORTING_BLOCKS));
 }
 
-static uint64_t table_bytes(const radix_plan *plan) {
-    if (!plan->levels) return 0;
-    return plan->leaves * sizeof(lw_stretch) + lw_table_offset(LW_LEAF_TABLE, plan->buckets, plan->tiles, plan->parts,
-                                                               1U << plan->digit_bits,
-                                                               (uint32_t)lw_size_of(plan->place));
+/* Sets the tables' words, unless they are NULL, and returns the size of them all. */
+static uint64_t lay_out_tables(const radix_plan *plan, uint64_t *words) {
+    const uint64_t sizes[] = {plan->parts * lw_size_of(plan->place) << plan->digit_bits,
+                              plan->tiles * sizeof(lw_u16) << plan->digit_bits, 2 * plan->tiles * sizeof(lw_stretch),
+                              plan->leaves * sizeof(lw_stretch)};
+    uint64_t offset = LW_BUCKET_TABLE + 2 * plan->buckets * sizeof(lw_bucket);
+    for (unsigned k = 0; k < sizeof sizes / sizeof *sizes; offset += sizes[k++])
+        if (words) words[LW_PART_TABLE_WORD + k] = offset;
+    return plan->levels ? offset : 0;
 }
 
 /* The first two levels promise nothing, each later one settles a digit's bits, and the last finds one code. Of two
@@ -107,7 +111,7 @@ static radix_plan plan_of(const lw_sort_job *job) {
     plan.digit_bits = LW_DIGIT_BITS;
     if ((job->row_length ? job->row_length : job->count) <= plan.capacity) return plan;
     const uint64_t allowed = lw_scratch_bytes(job->count / 10, item_size(job)) + LW_SORT_TABLE_BYTES;
-    for (plan_tables(job, &plan); table_bytes(&plan) > allowed && plan.digit_bits > LW_FEWEST_DIGIT_BITS;
+    for (plan_tables(job, &plan); lay_out_tables(&plan, NULL) > allowed && plan.digit_bits > LW_FEWEST_DIGIT_BITS;
          plan_tables(job, &plan))
         plan.digit_bits--;
     return plan;
@@ -115,7 +119,7 @@ static radix_plan plan_of(const lw_sort_job *job) {
 
 static lw_sort_needs needs(const lw_sort_job *job) {
     const radix_plan plan = plan_of(job);
-    return (lw_sort_needs){table_bytes(&plan), plan.levels != 0};
+    return (lw_sort_needs){lay_out_tables(&plan, NULL), plan.levels != 0};
 }
 
 static void generate(lw_program *program, const void *data) {
@@ -191,7 +195,7 @@ static lw_status launch(lw_sort_job *job) {
     words[LW_END_PASS_WORD] = end;
     words[LW_MOST_BUCKETS_WORD] = plan.buckets;
     words[LW_MOST_TILES_WORD] = plan.tiles;
-    words[LW_MOST_PARTS_WORD] = plan.parts;
+    lay_out_tables(&plan, words);
     words[LW_ROOT_DIGITS_WORD] = root_digits(job, &plan);
     if (plan.levels) LW_TRY(run(job, LEVELS, plan.level, 1));
     if (plan.is_segmented)

@@ -6,12 +6,6 @@
 #include "jit/kernel/prefetch.h"
 #include "jit/kernel/run.h"
 
-#if defined(LW_TARGET_HOST)
-#define LW_NO_UNROLL
-#else
-#define LW_NO_UNROLL _Pragma("unroll 1")
-#endif
-
 typedef struct {
     lw_u32 begin, count;
 } lw_span;

@@ -23,9 +23,9 @@ enum {
 typedef struct {
     union {
         struct {
-            __attribute__((aligned(16))) lw_u32 bins[LW_BINS];
+            __attribute__((aligned(16))) lw_u32 bins[LW_BINS + LW_WARP_SIZE]; /* the last for items that a leaf lacks */
             union {
-                lw_tag tags[LW_LEAF + LW_LEAF / LW_BANK_TAGS];
+                lw_tag tags[LW_LEAF + LW_LEAF / LW_BANK_TAGS + LW_ITEMS + 1];
                 lw_u16 lengths[LW_LEAF]; /* of segments, by their starts */
             };
         } binning;
@@ -41,9 +41,10 @@ typedef struct {
 #endif
         } items;
     } room;
+    lw_stretch leaves[3]; /* the last, this and the next */
     lw_extent extents[LW_WARPS];
     lw_u32 totals[LW_WARPS];
-    lw_u32 largest_bin, is_unsorted;
+    lw_u32 is_unsorted;
 
     lw_u32 heads[LW_HEAD_WORDS];       /* a bit for each segment's first item */
     lw_u16 open_starts[LW_HEAD_WORDS]; /* of the segment that has each word's first item */

@@ -25,6 +25,7 @@ LW_DEVICE lw_u64 lw_first_segment(lw_env *env, lw_u32 block) {
 LW_DEVICE void lw_mark_segment(LW_LOCAL lw_bench *bench, lw_u32 start, lw_u32 end) {
     (void)lw_atomic_or(bench->heads + start / 32, 1U << start % 32);
     bench->room.binning.lengths[start] = (lw_u16)(end - start);
+    LW_NO_UNROLL
     for (lw_u32 word = start / 32 + 1; word * 32 < end; word++) bench->open_starts[word] = (lw_u16)start;
 }
 
@@ -59,7 +60,7 @@ LW_DEVICE void lw_bundle_batch(lw_env *env, LW_LOCAL lw_bench *bench, lw_u64 beg
 LW_DEVICE lw_u32 lw_bundle(lw_env *env, LW_LOCAL lw_bench *bench, lw_u64 begin, lw_u64 first, lw_u64 end) {
     lw_u32 taken = 0;
     lw_sync();
-    LW_EACH_SHARE(k, LW_HEAD_WORDS) bench->heads[k] = 0;
+    LW_EACH_SHARE(k, LW_HEAD_WORDS) bench->heads[k] = bench->open_starts[k] = 0;
     if (lw_thread() == 0) bench->segments = bench->items = bench->longest = bench->is_spoiled = 0;
     for (lw_u32 seen = 0; taken == seen && first + seen < end && seen < LW_LEAF; seen += LW_OWN_SEGMENTS * LW_THREADS) {
         lw_sync();
@@ -81,19 +82,22 @@ LW_ENTRY(LW_RADIX_BOUND) {
     lw_sync();
     const lw_u64 end = bench->bounds[1];
     lw_u64 segment = bench->bounds[0], begin = lw_offset(&env, segment);
-    while (segment < end) {
+    while (lw_agreed(segment < end)) {
         const lw_u32 taken = lw_bundle(&env, bench, begin, segment, end);
-        if (bench->is_spoiled) {
+        if (lw_agreed(bench->is_spoiled)) {
             if (lw_has_levels(&env)) lw_ledger_of(&env)->is_spoiled = true;
             break;
         }
-        const lw_stretch leaf = {begin, 0, (lw_u16)bench->items, (lw_u16)lw_source(&env)};
+        const lw_stretch leaf = {begin, {0}, (lw_u16)bench->items, (lw_u16)lw_source(&env)};
         segment += taken ? taken : 1;
         begin = taken ? begin + leaf.count : lw_offset(&env, segment);
-        if (LW_PREFETCHES && segment < end && lw_warp() == LW_WARPS - 1)
-            lw_prefetch_keys(&env, leaf.store, begin, (lw_u32)lw_op_min(lw_item_count(&env) - begin, (lw_u64)LW_LEAF));
-        if (!taken) lw_add_root(&env, leaf.begin, begin - leaf.begin, &bench->listing);
-        if (leaf.count) lw_sort_leaf(&env, bench, leaf);
+        const lw_stretch next = {
+            begin, {0}, (lw_u16)lw_op_min(lw_item_count(&env) - begin, (lw_u64)LW_LEAF), leaf.store};
+        if (LW_PREFETCHES && segment < end && lw_is_scout()) lw_prefetch_keys(&env, next);
+        if (lw_agreed(!taken)) lw_add_root(&env, leaf.begin, begin - leaf.begin, &bench->listing);
+        if (lw_thread() == 0) bench->leaves[0] = leaf;
+        lw_sync();
+        if (lw_agreed(leaf.count)) lw_sort_leaf(&env, bench, bench->leaves);
     }
     lw_report_fault(&env);
 }

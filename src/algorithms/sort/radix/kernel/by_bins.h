@@ -38,25 +38,30 @@ LW_DEVICE void lw_find_bins(const lw_env *env, lw_extent extent, const lw_code *
 LW_DEVICE lw_u32 lw_sum_bins(LW_LOCAL lw_bench *bench) {
     LW_LOCAL char *own = (LW_LOCAL char *)(bench->room.binning.bins + lw_thread() * LW_OWN_BINS);
     lw_u32 counts[4], sum = 0, largest = 0;
+    LW_UNROLL
     for (lw_u32 at = 0; at < 4 * LW_OWN_BINS; at += 16) {
         lw_load_shared_piece(counts, own + at, 16);
         LW_EACH_ITEM_(4) sum += counts[lw_k_], largest = lw_op_max(largest, counts[lw_k_]);
     }
     lw_u32 start = lw_warp_exclusive_scan(sum, 0, lw_op_add, LW_WARP_SIZE);
     largest = lw_warp_reduce(largest, lw_op_max, LW_WARP_SIZE);
-    if (lw_lane() == LW_WARP_SIZE - 1)
-        bench->totals[lw_warp()] = start + sum, (void)lw_atomic_max(&bench->largest_bin, largest);
+    if (lw_lane() == LW_WARP_SIZE - 1) bench->totals[lw_warp()] = lw_packed(start + sum, largest);
     lw_sync();
     sum = 0;
-    for (lw_u32 warp = lw_lane(); warp < lw_warp(); warp += LW_WARP_SIZE) sum += bench->totals[warp];
+    LW_EACH_ITEM_(LW_PARTS_(LW_WARPS, LW_WARP_SIZE)) {
+        const lw_u32 warp = lw_k_ * LW_WARP_SIZE + lw_lane(), total = bench->totals[warp % LW_WARPS];
+        sum += warp < lw_warp() ? total & 0xFFFF : 0;
+        largest = lw_op_max(largest, total >> 16);
+    }
     start += lw_warp_reduce(sum, lw_op_add, LW_WARP_SIZE);
+    LW_UNROLL
     for (lw_u32 at = 0; at < 4 * LW_OWN_BINS; at += 16) {
         lw_load_shared_piece(counts, own + at, 16);
         LW_EACH_ITEM_(4) sum = counts[lw_k_], counts[lw_k_] = start, start += sum;
         lw_store_shared_piece(own + at, counts, 16);
     }
     lw_sync();
-    return bench->largest_bin;
+    return lw_warp_reduce(largest, lw_op_max, LW_WARP_SIZE);
 }
 
 /* Gives each item a place among those of its bin, and returns the size of the largest. In a bundle, a segment has a bin
@@ -65,17 +70,16 @@ LW_DEVICE lw_u32 lw_place_in_bins(const lw_env *env, LW_LOCAL lw_bench *bench, l
                                   const lw_code *codes, lw_u32 *places) {
     LW_LOCAL lw_u32 *bins = bench->room.binning.bins;
     lw_find_bins(env, extent, codes, places);
-    LW_EACH_STRIPED(count) {
+    LW_EACH_ITEM_(LW_ITEMS) {
         const lw_u32 start = lw_segment_start(bench, LW_STRIPED_PLACE);
-        if (LW_IS_BUNDLE) places[lw_k_] = start + (places[lw_k_] * bench->room.binning.lengths[start] >> 16);
-        places[lw_k_] += lw_atomic_add(bins + places[lw_k_], 1U) << 16;
+        const lw_u32 own =
+            LW_IS_BUNDLE ? start + (places[lw_k_] * bench->room.binning.lengths[start] >> 16) : places[lw_k_];
+        const lw_u32 bin = LW_EXISTS(count) ? own : LW_BINS + lw_lane();
+        places[lw_k_] = lw_packed(bin, lw_atomic_add(bins + bin, 1U));
     }
     lw_sync();
     const lw_u32 largest = lw_sum_bins(bench);
-    LW_EACH_ITEM_(LW_ITEMS) {
-        const lw_bool exists = (lw_i32)(lw_k_ * LW_THREADS) < (lw_i32)(count - lw_thread());
-        places[lw_k_] = exists ? bins[places[lw_k_] & 0xFFFF] + (places[lw_k_] >> 16) : LW_STRIPED_PLACE;
-    }
+    LW_EACH_ITEM_(LW_ITEMS) places[lw_k_] = bins[places[lw_k_] & 0xFFFF] + (places[lw_k_] >> 16);
     return largest;
 }
 
@@ -98,6 +102,7 @@ LW_DEVICE void lw_merge_runs(lw_tag *tags, lw_u32 run_bits) {
 /* A bin that reaches into m half runs is sorted after m rounds. */
 LW_DEVICE void lw_sort_runs(LW_LOCAL lw_bench *bench, lw_u32 count, lw_u32 largest_bin) {
     const lw_u32 rounds = largest_bin > 1 ? (largest_bin - 2) / LW_HALF_RUN + 2 : 0;
+    LW_NO_UNROLL
     for (lw_u32 round = 0; round < rounds; round++) {
         const lw_u32 first = lw_thread() * LW_ITEMS + round % 2 * LW_HALF_RUN;
         if (first + round % 2 * LW_HALF_RUN < count) {

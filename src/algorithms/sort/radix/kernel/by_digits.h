@@ -22,7 +22,7 @@ LW_DEVICE void lw_order_by_digit(LW_LOCAL lw_bench *bench, lw_u32 count, lw_bool
 
 LW_DEVICE void lw_order_by_bits(LW_LOCAL lw_bench *bench, lw_u32 count, lw_u64 code_bits) {
     lw_u64 segment_bits = LW_IS_BUNDLE && bench->longest < count ? LW_LEAF - 1 : 0;
-    while (code_bits || segment_bits) {
+    while (lw_agreed(code_bits || segment_bits)) {
         const lw_bool is_of_segment = LW_IS_BUNDLE && !code_bits;
         const lw_u32 shift = lw_lowest_bit(is_of_segment ? segment_bits : code_bits);
         lw_order_by_digit(bench, count, is_of_segment, shift);
@@ -40,22 +40,20 @@ LW_DEVICE lw_bool lw_is_ordered(LW_LOCAL lw_bench *bench, lw_u32 count) {
     }
     if (has_inversion) (void)lw_atomic_or(&bench->is_unsorted, 1U);
     lw_sync();
-    return !bench->is_unsorted;
+    return lw_agreed(!bench->is_unsorted);
 }
 
 /* Finds the place that each striped result comes from. Among few distinct wide keys, the top digits mostly decide. */
 LW_DEVICE void lw_sort_by_digits(lw_env *env, LW_LOCAL lw_bench *bench, lw_stretch leaf, lw_extent extent,
                                  lw_u32 *sources) {
     const lw_code base = extent.least & ~(lw_code)lw_lane_bits(lw_bit_length((extent.greatest - extent.least) | 1));
-    lw_key keys[LW_ITEMS] = {0};
-    lw_code varying = 0;
-    lw_load_keys(env, leaf, lw_thread(), LW_THREADS, keys);
+    lw_code codes[LW_ITEMS], varying = 0;
+    (void)lw_load_codes(env, leaf, codes);
     lw_sync();
     LW_EACH_ITEM_(LW_ITEMS) {
-        const lw_code code = (LW_STRIPED_PLACE < leaf.count ? lw_code_of(env, keys[lw_k_]) : extent.least) - base;
-        bench->room.digits.codes[LW_STRIPED_PLACE] = code;
+        bench->room.digits.codes[LW_STRIPED_PLACE] = codes[lw_k_] - base;
         bench->room.digits.order[LW_STRIPED_PLACE] = (lw_u16)LW_STRIPED_PLACE;
-        varying |= code ^ (extent.least - base);
+        varying |= (codes[lw_k_] - base) ^ (extent.least - base);
     }
     varying = lw_warp_reduce(varying, LW_EITHER, LW_WARP_SIZE);
     if (lw_lane() == 0) bench->extents[lw_warp()].least = varying;
@@ -63,7 +61,8 @@ LW_DEVICE void lw_sort_by_digits(lw_env *env, LW_LOCAL lw_bench *bench, lw_stret
     lw_sync();
     for (lw_u32 warp = 0; warp < LW_WARPS; warp++) varying |= bench->extents[warp].least;
 
-    const lw_bool guesses = lw_count_bits(varying) > LW_UNGUESSED_BITS;
+    const lw_bool guesses = lw_agreed(lw_count_bits(varying) > LW_UNGUESSED_BITS);
+    LW_NO_UNROLL
     for (lw_u32 attempt = !guesses; attempt < 2; attempt++) {
         const lw_u32 skipped = attempt ? 0 : lw_bit_length(varying) - 2 * LW_LEAF_DIGIT_BITS;
         lw_order_by_bits(bench, leaf.count, varying >> skipped << skipped);

@@ -21,16 +21,18 @@ LW_DEVICE lw_level lw_level_of(const lw_env *env, lw_u32 number) {
 LW_DEVICE lw_u32 lw_parts_of(lw_level level) { return (level.tiles >> level.part_bits) + 1; }
 
 LW_DEVICE LW_GLOBAL lw_place *lw_part_row(const lw_env *env, lw_u32 part) {
-    return (LW_GLOBAL lw_place *)lw_table(env, LW_PART_TABLE) + (lw_u64)part * LW_DIGITS;
+    return (LW_GLOBAL lw_place *)lw_table(env, lw_word(env, LW_PART_TABLE_WORD)) + (lw_u64)part * LW_DIGITS;
 }
 
 LW_DEVICE LW_GLOBAL lw_u16 *lw_tile_row(const lw_env *env, lw_u32 tile) {
-    return (LW_GLOBAL lw_u16 *)lw_table(env, LW_ROW_TABLE) + (lw_u64)tile * LW_DIGITS;
+    return (LW_GLOBAL lw_u16 *)lw_table(env, lw_word(env, LW_ROW_TABLE_WORD)) + (lw_u64)tile * LW_DIGITS;
 }
 
 /* How many items in the tiles before this one have a digit below `end`. */
 LW_DEVICE lw_place lw_tally(const lw_env *env, lw_level level, lw_u32 tile, lw_u32 end) {
-    return end ? lw_part_row(env, tile >> level.part_bits)[end - 1] + lw_tile_row(env, tile)[end - 1] : 0;
+    const lw_u32 last = (end - 1) % LW_DIGITS;
+    const lw_place tally = lw_part_row(env, tile >> level.part_bits)[last] + lw_tile_row(env, tile)[last];
+    return end ? tally : 0;
 }
 
 /* What a thread has seen of one bucket. */
@@ -55,16 +57,17 @@ LW_DEVICE void lw_hand_in(const lw_env *env, lw_level level, lw_findings *findin
 LW_DEVICE void lw_count_tile(lw_env *env, LW_LOCAL lw_desk *desk, lw_level level, lw_stretch tile,
                              LW_LOCAL lw_u32 *counts, lw_findings *findings) {
     const lw_scale scale = lw_buckets(env, level.number)[tile.bucket].scale;
-    lw_key keys[LW_ITEMS] = {0};
-    lw_load_keys(env, tile, lw_thread(), LW_THREADS, keys);
+    lw_code codes[LW_ITEMS];
+    const lw_bool has_twins = lw_load_codes(env, tile, codes);
     if (tile.bucket != findings->bucket) lw_hand_in(env, level, findings, tile.bucket);
-    LW_EACH_STRIPED(tile.count) {
-        const lw_code code = lw_code_of(env, keys[lw_k_]);
-        lw_extend(&findings->extent, code);
-#if LW_IS_BARE
-        findings->has_twins |= lw_is_twin(keys[lw_k_]);
-#endif
-        (void)lw_atomic_add(counts + lw_digit_of(scale, desk->cells, code), 1U);
+    findings->has_twins |= has_twins;
+    LW_EACH_BATCH_OF_ITEMS(done) {
+        lw_u32 digits[LW_BATCH];
+        lw_find_digits(scale, desk->cells, codes + done, digits, LW_BATCH);
+        LW_EACH_ITEM_(LW_BATCH) {
+            lw_extend(&findings->extent, codes[done + lw_k_]);
+            (void)lw_atomic_add(counts + (LW_EXISTS(tile.count - done * LW_THREADS) ? digits[lw_k_] : LW_DIGITS), 1U);
+        }
     }
 }
 
@@ -89,6 +92,7 @@ LW_DEVICE void lw_count_digits(lw_env *env, LW_LOCAL lw_desk *desk, lw_level lev
         const LW_GLOBAL lw_stretch *list = lw_tiles(env, level.number) + first;
         lw_draw_ticket(shift);
         lw_stretch next = list[0];
+        LW_NO_UNROLL
         for (lw_u32 k = 0; k < tiles; k++) {
             const lw_stretch tile = next;
             if (k + 1 < tiles) next = list[k + 1];
@@ -96,10 +100,12 @@ LW_DEVICE void lw_count_digits(lw_env *env, LW_LOCAL lw_desk *desk, lw_level lev
         }
         lw_post_ticket(shift, desk);
         lw_sync();
+        LW_NO_UNROLL
         for (lw_u32 k = lw_warp(); k < tiles; k += LW_WARPS) lw_accumulate_digits(desk->room.counts[k]);
         lw_sync();
         LW_EACH_SHARE(digit, LW_DIGITS) {
             lw_u32 sum = 0;
+            LW_NO_UNROLL
             for (lw_u32 k = 0; k < part_tiles; k++) {
                 lw_tile_row(env, first + k)[digit] = (lw_u16)sum;
                 sum += desk->room.counts[k][digit];
@@ -124,6 +130,7 @@ LW_DEVICE void lw_sum_parts(const lw_env *env, LW_LOCAL lw_desk *desk, lw_level 
         const lw_u32 digit = unit * LW_SUMMED_DIGITS + column;
         lw_place sum = 0, counts[batch];
         lw_draw_ticket(shift);
+        LW_NO_UNROLL
         for (lw_u32 part = chunk * each; part < end; part += batch) {
             LW_EACH_ITEM_(batch) counts[lw_k_] = part + lw_k_ < end ? lw_part_row(env, part + lw_k_)[digit] : 0;
             LW_EACH_ITEM_(batch) sum += counts[lw_k_];
@@ -134,6 +141,7 @@ LW_DEVICE void lw_sum_parts(const lw_env *env, LW_LOCAL lw_desk *desk, lw_level 
         sum = 0;
         for (lw_u32 earlier = 0; earlier < chunk && chunk * each < end; earlier++)
             sum += desk->room.sums[earlier][column];
+        LW_NO_UNROLL
         for (lw_u32 part = chunk * each; part < end; part += batch) {
             LW_EACH_ITEM_(batch) counts[lw_k_] = part + lw_k_ < end ? lw_part_row(env, part + lw_k_)[digit] : 0;
             LW_EACH_ITEM_(batch)

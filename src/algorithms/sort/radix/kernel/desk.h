@@ -6,6 +6,22 @@
 
 enum { LW_SUMMED_DIGITS = 8, LW_SUMMED_CHUNKS = LW_THREADS / LW_SUMMED_DIGITS };
 
+/* Digits are found this many at a time, which saves registers. */
+enum { LW_BATCH = LW_ITEMS % 4 == 0 ? 4 : LW_ITEMS % 2 == 0 ? 2 : 1 };
+
+#define LW_EACH_BATCH_OF_ITEMS(done) \
+    LW_UNROLL                        \
+    for (lw_u32 done = 0; (done) < LW_ITEMS; (done) += LW_BATCH)
+
+/* All that a block needs to know to scatter a tile. */
+typedef struct {
+    lw_stretch tile;
+    lw_scale scale;
+    lw_u64 bucket_begin;
+    lw_u32 number, first_tile, end_tile;
+    lw_u32 moves, splits, keeps_order;
+} lw_errand;
+
 typedef struct {
     union {
         struct {
@@ -19,7 +35,7 @@ typedef struct {
             lw_extent extents[LW_WARPS];
             LW_SCAN_STORAGE(lw_u32, LW_THREADS) scan;
         } sample;
-        lw_u32 counts[LW_PART_TILES][LW_DIGITS];
+        lw_u32 counts[LW_PART_TILES][LW_DIGITS + 1]; /* the last for items that a tile lacks */
         lw_place sums[LW_SUMMED_CHUNKS][LW_SUMMED_DIGITS];
         struct {
             lw_place ends[LW_DIGITS];
@@ -29,9 +45,10 @@ typedef struct {
     } room;
     lw_u32 cells[LW_CELLS];
     lw_u16 warp_counts[LW_WARPS][LW_DIGITS];
-    lw_u32 starts[LW_DIGITS];  /* of each digit, in the sorted tile */
-    lw_place moves[LW_DIGITS]; /* from a place in that tile to one in the store */
-    lw_u32 tickets[2], is_uneven[2];
+    lw_u32 starts[LW_DIGITS + 1]; /* of each digit, in the sorted tile */
+    lw_place moves[LW_DIGITS];    /* from a place in that tile to one in the store */
+    lw_errand errands[3];         /* the last, this and the next */
+    lw_u32 tickets[2], is_uneven;
     lw_listing listing;
 } lw_desk;
 

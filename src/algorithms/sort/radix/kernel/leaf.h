@@ -20,42 +20,38 @@ LW_DEVICE lw_tag lw_tag_of(const LW_LOCAL lw_bench *bench, lw_extent extent, lw_
     return (lw_tag)(top << LW_LEAF_BITS | place);
 }
 
-/* Loads the codes, and returns whether they differ. Codes cannot stand for twins, so those count as a huge bin. */
-LW_DEVICE lw_bool lw_survey(lw_env *env, LW_LOCAL lw_bench *bench, lw_stretch leaf, lw_code *codes, lw_extent *extent) {
-    lw_key keys[LW_ITEMS] = {0};
-    lw_bool has_twins = false;
-    lw_load_keys(env, leaf, lw_thread(), LW_THREADS, keys);
-    if (lw_warp() == LW_WARPS - 1) lw_prefetch_values(env, leaf.store, leaf.begin, leaf.count);
-    if (!LW_IS_BUNDLE) lw_sync();
+/* Loads the codes and finds their extent. */
+LW_DEVICE lw_extent lw_survey(lw_env *env, LW_LOCAL lw_bench *bench, LW_LOCAL lw_stretch *place, lw_code *codes) {
+    const lw_stretch leaf = *place;
+    if (lw_is_scout()) lw_prefetch_values(env, leaf);
+    const lw_bool has_twins = lw_load_codes(env, leaf, codes);
+    lw_extent extent = lw_no_extent();
+    lw_sync();
+    if (lw_thread() == 0) bench->is_unsorted = false;
+    if (LW_TAGS_ARE_CODES && has_twins) (void)lw_atomic_or(&place->has_twins, 1U);
     lw_clear_bins(bench);
-    if (lw_thread() == 0) bench->largest_bin = bench->is_unsorted = 0;
-    *extent = lw_no_extent();
-    LW_EACH_ITEM_(LW_ITEMS) codes[lw_k_] = lw_code_of(env, keys[lw_k_]);
-    LW_EACH_STRIPED(leaf.count) lw_extend(extent, codes[lw_k_]);
-#if LW_TAGS_ARE_CODES
-    LW_EACH_ITEM_(LW_ITEMS) has_twins |= lw_is_twin(keys[lw_k_]);
-#endif
-    *extent = lw_block_extent(*extent, bench->extents);
-    if (has_twins) (void)lw_atomic_max(&bench->largest_bin, ~0U);
-    return extent->least != extent->greatest;
+    LW_EACH_ITEM_(LW_ITEMS) lw_extend(&extent, codes[lw_k_]);
+    return lw_block_extent(extent, bench->extents);
 }
 
 /* Returns false if the bins are too uneven. A bundle of short segments has those for bins. */
-LW_DEVICE lw_bool lw_sort_tags(const lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 count, lw_extent extent,
-                               const lw_code *codes) {
+LW_DEVICE lw_bool lw_sort_tags(const lw_env *env, LW_LOCAL lw_bench *bench, const LW_LOCAL lw_stretch *leaf,
+                               lw_extent extent, const lw_code *codes) {
     lw_u32 places[LW_ITEMS], largest = LW_IS_BUNDLE ? bench->longest : ~0U;
     LW_EACH_ITEM_(LW_ITEMS) places[lw_k_] = LW_STRIPED_PLACE;
-    if (largest > LW_UNBINNED_RUNS * LW_HALF_RUN) largest = lw_place_in_bins(env, bench, count, extent, codes, places);
+    if (!LW_IS_BUNDLE || lw_agreed(largest > LW_UNBINNED_RUNS * LW_HALF_RUN))
+        largest = lw_place_in_bins(env, bench, leaf->count, extent, codes, places);
 #if !defined(LW_TO_F32)
     /* Each code has a bin of its own. */
-    if (LW_TAGS_ARE_CODES && extent.greatest - extent.least < LW_BINS / 2 && largest != ~0U) largest = 1;
+    if (LW_TAGS_ARE_CODES && extent.greatest - extent.least < LW_BINS / 2) largest = 1;
 #endif
-    if (largest > LW_MOST_RUNS * LW_HALF_RUN) return false;
+    if (lw_agreed(largest > LW_MOST_RUNS * LW_HALF_RUN)) return false;
+    const lw_u32 count = leaf->count;
     LW_EACH_ITEM_(LW_ITEMS) {
-        const lw_bool exists = (lw_i32)(lw_k_ * LW_THREADS) < (lw_i32)(count - lw_thread());
-        *lw_tag_at(bench, places[lw_k_]) =
-            exists ? lw_tag_of(bench, extent, codes[lw_k_], LW_STRIPED_PLACE) : ~(lw_tag)0;
+        const lw_tag tag = lw_tag_of(bench, extent, codes[lw_k_], LW_STRIPED_PLACE);
+        if (LW_EXISTS(count)) *lw_tag_at(bench, places[lw_k_]) = tag;
     }
+    if (lw_thread() < LW_ITEMS) *lw_tag_at(bench, count + lw_thread()) = ~(lw_tag)0;
     lw_sync();
     lw_sort_runs(bench, count, largest);
     return true;
@@ -71,53 +67,74 @@ LW_DEVICE lw_bool lw_are_ties_ordered(lw_env *env, LW_LOCAL lw_bench *bench, lw_
             (void)lw_atomic_or(&bench->is_unsorted, 1U);
     }
     lw_sync();
-    return !bench->is_unsorted;
+    return lw_agreed(!bench->is_unsorted);
 }
 
 /* All is read before any is written, since the target may be where the leaf lies. */
-LW_DEVICE void lw_put_from(lw_env *env, LW_LOCAL lw_bench *bench, lw_stretch leaf, const lw_u32 *sources) {
+LW_DEVICE void lw_put_from(lw_env *env, LW_LOCAL lw_bench *bench, const LW_LOCAL lw_stretch *leaf,
+                           const lw_u32 *sources) {
     lw_key keys[LW_ITEMS] = {0};
-    lw_load_keys(env, leaf, lw_thread(), LW_THREADS, keys);
+    lw_load_keys(env, *leaf, lw_thread(), LW_THREADS, keys);
     lw_sync();
     LW_EACH_ITEM_(LW_ITEMS) bench->room.items.keys[LW_STRIPED_PLACE] = keys[lw_k_];
 #if LW_HAS_VALUES
     lw_value values[LW_ITEMS] = {0};
-    lw_load_values(env, leaf, lw_thread(), LW_THREADS, values);
+    lw_load_values(env, *leaf, lw_thread(), LW_THREADS, values);
     LW_EACH_ITEM_(LW_ITEMS) bench->room.items.values[LW_STRIPED_PLACE] = values[lw_k_];
 #endif
     lw_sync();
-    LW_EACH_STRIPED(leaf.count) {
-        const lw_u64 place = leaf.begin + lw_thread() + (lw_u64)(lw_k_ * LW_THREADS);
-        lw_store_key(env, lw_target(env), place, bench->room.items.keys[sources[lw_k_]]);
+    const lw_u32 count = leaf->count;
+    const lw_key_cursor keys_out = lw_keys_at(env, lw_target(env), leaf->begin + lw_thread());
 #if LW_HAS_VALUES
-        lw_store_value(env, lw_target(env), place, bench->room.items.values[sources[lw_k_]]);
+    const lw_value_cursor values_out = lw_values_at(env, lw_target(env), keys_out.first);
+#endif
+    LW_EACH_ITEM_(LW_ITEMS) {
+        const lw_key key = bench->room.items.keys[sources[lw_k_]];
+        if (LW_EXISTS(count)) lw_put_key(env, keys_out, lw_k_ * LW_THREADS, key);
+#if LW_HAS_VALUES
+        const lw_value value = bench->room.items.values[sources[lw_k_]];
+        if (LW_EXISTS(count)) lw_put_value(env, values_out, lw_k_ * LW_THREADS, value);
 #endif
     }
 }
 
-/* A bundle's marks are set and the block has met since it last used the room. Any other leaf sees to that itself. */
-LW_DEVICE void lw_sort_leaf(lw_env *env, LW_LOCAL lw_bench *bench, lw_stretch leaf) {
+LW_DEVICE lw_tag lw_striped_tag(LW_LOCAL lw_bench *bench, lw_u32 k) {
+    return lw_tag_at(bench, lw_thread())[k * (LW_THREADS + LW_THREADS / LW_BANK_TAGS)];
+}
+
+#if LW_TAGS_ARE_CODES
+LW_DEVICE void lw_put_tags(lw_env *env, LW_LOCAL lw_bench *bench, lw_stretch leaf) {
+    const lw_key_cursor keys_out = lw_keys_at(env, lw_target(env), leaf.begin + lw_thread());
+    LW_EACH_ITEM_(LW_ITEMS) {
+        const lw_key key = lw_key_of(env, lw_striped_tag(bench, lw_k_));
+        if (LW_EXISTS(leaf.count)) lw_put_key(env, keys_out, lw_k_ * LW_THREADS, key);
+    }
+}
+#endif
+
+/* Codes cannot stand for twins, so a leaf that has some is sorted by digits. */
+LW_DEVICE void lw_sort_leaf(lw_env *env, LW_LOCAL lw_bench *bench, LW_LOCAL lw_stretch *leaf) {
     lw_code codes[LW_ITEMS];
     lw_u32 sources[LW_ITEMS];
-    lw_extent extent;
-    const lw_bool varies = lw_survey(env, bench, leaf, codes, &extent);
-    if (!varies && lw_is_target(env, leaf.store)) return;
-    lw_bool has_tags = varies && lw_sort_tags(env, bench, leaf.count, extent, codes);
+    const lw_extent extent = lw_survey(env, bench, leaf, codes);
+    const lw_bool varies = lw_agreed(extent.least != extent.greatest);
+    if (!varies && lw_agreed(lw_is_target(env, leaf->store))) return;
+    lw_bool has_tags = varies && lw_agreed(!leaf->has_twins) && lw_sort_tags(env, bench, leaf, extent, codes);
 #if LW_TAGS_ARE_CODES
     if (has_tags) {
-        LW_EACH_STRIPED(leaf.count)
-        lw_store_key(env, lw_target(env), leaf.begin + lw_thread() + (lw_u64)(lw_k_ * LW_THREADS),
-                     lw_key_of(env, *lw_tag_at(bench, LW_STRIPED_PLACE)));
+        lw_put_tags(env, bench, *leaf);
         return;
     }
 #else
-    if (has_tags && lw_dropped_bits(extent)) has_tags = lw_are_ties_ordered(env, bench, leaf);
+    if (LW_CODE_WIDTH > LW_TAG_CODE_BITS && has_tags && lw_agreed(lw_dropped_bits(extent)))
+        has_tags = lw_are_ties_ordered(env, bench, *leaf);
 #endif
-    if (varies && !has_tags)
-        lw_sort_by_digits(env, bench, leaf, extent, sources);
+    if (has_tags)
+        LW_EACH_ITEM_(LW_ITEMS) sources[lw_k_] = (lw_u32)lw_striped_tag(bench, lw_k_) % LW_LEAF;
+    else if (varies)
+        lw_sort_by_digits(env, bench, *leaf, extent, sources);
     else
-        LW_EACH_ITEM_(LW_ITEMS)
-            sources[lw_k_] = has_tags ? (lw_u32)*lw_tag_at(bench, LW_STRIPED_PLACE) % LW_LEAF : LW_STRIPED_PLACE;
+        LW_EACH_ITEM_(LW_ITEMS) sources[lw_k_] = LW_STRIPED_PLACE;
     lw_put_from(env, bench, leaf, sources);
 }
 

@@ -2,8 +2,7 @@
 #ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_SCALE_H
 #define LW_ALGORITHMS_SORT_RADIX_KERNEL_SCALE_H
 
-#include "algorithms/sort/kernel/items.h"
-#include "algorithms/sort/radix/protocol.h"
+#include "algorithms/sort/radix/kernel/stretch.h"
 
 enum { LW_CODE_WIDTH = 8 * sizeof(lw_code) };
 
@@ -27,15 +26,13 @@ LW_DEVICE lw_extent lw_warp_extent(lw_extent own) {
     return own;
 }
 
-enum { LW_WARPS = LW_THREADS / LW_WARP_SIZE };
-
 /* Has a barrier. */
 LW_DEVICE lw_extent lw_block_extent(lw_extent own, LW_LOCAL lw_extent *of_warps) {
     own = lw_warp_extent(own);
     if (lw_lane() == 0) of_warps[lw_warp()] = own;
     lw_sync();
-    for (lw_u32 warp = lw_lane(); warp < LW_WARPS; warp += LW_WARP_SIZE) {
-        const lw_extent other = of_warps[warp];
+    LW_EACH_ITEM_(LW_PARTS_(LW_WARPS, LW_WARP_SIZE)) {
+        const lw_extent other = of_warps[(lw_k_ * LW_WARP_SIZE + lw_lane()) % LW_WARPS];
         own.least = lw_op_min(own.least, other.least);
         own.greatest = lw_op_max(own.greatest, other.greatest);
     }
@@ -43,10 +40,18 @@ LW_DEVICE lw_extent lw_block_extent(lw_extent own, LW_LOCAL lw_extent *of_warps)
 }
 
 LW_DEVICE lw_u32 lw_bit_length(lw_u64 number) { return number ? lw_highest_bit(number) + 1 : 0; }
-LW_DEVICE lw_u32 lw_high_product(lw_u32 a, lw_u32 b) { return (lw_u32)((lw_u64)a * b >> 32); }
+
+LW_DEVICE lw_u32 lw_high_product(lw_u32 a, lw_u32 b) {
+#if defined(LW_TARGET_CUDA)
+    return __umulhi(a, b);
+#else
+    return (lw_u32)((lw_u64)a * b >> 32);
+#endif
+}
 
 /* How far a code lies past the low end, where the high end has the top bit set. */
 LW_DEVICE lw_u32 lw_fraction(lw_scale scale, lw_code code) {
+    if (LW_CODE_WIDTH == 32) return (lw_u32)code * (1U << scale.shift) - ((lw_u32)scale.low << scale.shift);
     return (lw_u32)((lw_code)(code - (lw_code)scale.low) << scale.shift >> (LW_CODE_WIDTH - 32));
 }
 
@@ -64,14 +69,25 @@ LW_DEVICE lw_u32 lw_scaled(lw_scale scale, lw_code code) {
 
 /* The first level's range is a sample's, so codes may lie outside. Where that sample was uneven, the range is cut into
  * cells. Each says how many samples lie before it and in it, and codes are spread evenly over those. */
-LW_DEVICE lw_u32 lw_digit_of(lw_scale scale, const LW_LOCAL lw_u32 *cells, lw_code code) {
-    code = lw_op_max(code, (lw_code)scale.low);
-    lw_u32 fraction = lw_fraction(scale, lw_op_min(code, (lw_code)scale.high));
-    if (scale.uses_cells) {
-        const lw_u32 cell = cells[fraction >> (32 - LW_CELL_BITS)];
-        fraction = (cell & 0xFFFF0000) + (cell & 0xFFFF) * (fraction >> (16 - LW_CELL_BITS) & 0xFFFF);
+LW_DEVICE void lw_find_digits(lw_scale scale, const LW_LOCAL lw_u32 *cells, const lw_code *codes, lw_u32 *digits,
+                              lw_u32 count) {
+    LW_EACH_ITEM_(count) {
+        const lw_code code = lw_op_max(codes[lw_k_], (lw_code)scale.low);
+        digits[lw_k_] = lw_fraction(scale, lw_op_min(code, (lw_code)scale.high));
     }
-    return lw_high_product(fraction, scale.factor);
+    if (scale.uses_cells) {
+        LW_EACH_ITEM_(count) {
+            const lw_u32 cell = cells[digits[lw_k_] >> (32 - LW_CELL_BITS)];
+            digits[lw_k_] = (cell & 0xFFFF0000) + (cell & 0xFFFF) * (digits[lw_k_] >> (16 - LW_CELL_BITS) & 0xFFFF);
+        }
+    }
+    LW_EACH_ITEM_(count) digits[lw_k_] = lw_high_product(digits[lw_k_], scale.factor);
+}
+
+LW_DEVICE lw_u32 lw_digit_of(lw_scale scale, const LW_LOCAL lw_u32 *cells, lw_code code) {
+    lw_u32 digit;
+    lw_find_digits(scale, cells, &code, &digit, 1);
+    return digit;
 }
 
 #endif

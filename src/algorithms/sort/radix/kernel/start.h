@@ -45,7 +45,7 @@ LW_DEVICE void lw_start(lw_env *env, LW_LOCAL lw_desk *desk) {
     LW_EACH_SHARE(k, sizeof *ledger / sizeof(lw_u32))((LW_GLOBAL lw_u32 *)ledger)[k] = 0;
     LW_EACH_SHARE(k, LW_CELLS) desk->cells[k] = 0;
     LW_EACH_SHARE(k, LW_DIGITS) desk->room.sample.digits[k] = 0;
-    if (lw_thread() == 0) desk->is_uneven[0] = false;
+    if (lw_thread() == 0) desk->is_uneven = false;
     lw_extent extent = lw_no_extent();
     LW_EACH_ITEM_(LW_OWN_SAMPLES) lw_extend(&extent, codes[lw_k_]);
     extent = lw_block_extent(extent, desk->room.sample.extents);
@@ -59,13 +59,13 @@ LW_DEVICE void lw_start(lw_env *env, LW_LOCAL lw_desk *desk) {
     lw_sync();
     LW_EACH_SHARE(k, digits) {
         const lw_bool is_crowded = 2 * desk->room.sample.digits[k] * digits > LW_UNEVEN_HALVES * LW_CELLS;
-        if (is_crowded && extent.greatest - extent.least >= digits) (void)lw_atomic_or(desk->is_uneven, 1U);
+        if (is_crowded && extent.greatest - extent.least >= digits) (void)lw_atomic_or(&desk->is_uneven, 1U);
     }
     lw_sync();
     by_cells.uses_cells = true;
     by_cells.factor = digits << (16 - LW_CELL_BITS);
-    if (desk->is_uneven[0]) lw_write_cells(env, desk);
-    if (lw_thread() == 0) ledger->root = desk->is_uneven[0] ? by_cells : even;
+    if (desk->is_uneven) lw_write_cells(env, desk);
+    if (lw_thread() == 0) ledger->root = desk->is_uneven ? by_cells : even;
     if (!LW_IS_SEGMENTED) lw_add_root(env, 0, lw_item_count(env), &desk->listing);
 }
 
