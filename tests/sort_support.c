@@ -112,8 +112,7 @@ void check_sort(const sorting *s, spread kind, size_t count, size_t length) {
     const bool is_in_place = random_below(2) && !s->is_argsort;
     if (s->by != ROWS) length = s->by == WHOLE ? count + !count : length;
     if (s->by == ROWS) count -= count % length;
-    lw_sort_options options = {
-        .descending = random_below(2), .less = s->less, .row_length = s->by == ROWS ? length : 0};
+    lw_sort_options options = {.descending = s->descending, .less = s->less, .row_length = s->by == ROWS ? length : 0};
     sample keys[MOST_COLUMNS + 1], others[MOST_COLUMNS + 1], *outputs = is_in_place || s->is_argsort ? keys : others,
                                                              offsets;
     int columns = 0;

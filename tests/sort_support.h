@@ -26,12 +26,13 @@ enum { MOST_COLUMNS = 5 };
 typedef struct {
     lw_type keys[MOST_COLUMNS]; /* several are zipped */
     lw_type value;
+    bool descending;
     bool is_argsort; /* the values are indices, and the keys are discarded */
     split by;
     lw_function less; /* which has the default order */
 } sorting;
 
-/* A case with a random direction, in place or not. Segments are around `length` long, or of any length if that is 0. */
+/* A case, in place or not. Segments are around `length` long, or of any length if that is 0. */
 void check_sort(const sorting *s, spread kind, size_t count, size_t length);
 /* Every spread at sizes of one leaf and of several, and more sizes for some. */
 void check_sorts(sorting s);

@@ -73,5 +73,17 @@ TEST(segments_may_outnumber_the_blocks_of_a_launch) {
     OK(lw_free(ctx, sums));
 }
 
-SUITE(T(counts_past_32_bits), T(byte_offsets_past_32_bits), T(sums_scans_selections_and_bins_count_past_32_bits),
-      T(segments_may_outnumber_the_blocks_of_a_launch))
+/* With its scratch this needs 9 GiB. Every byte comes 2^24 times, and 0 once more. */
+TEST(sorts_count_past_32_bits) {
+    if (!device()->is_gpu) skip();
+    const uint64_t count = ((uint64_t)1 << 32) + 1;
+    lw_array bytes;
+    OK(lw_alloc(ctx, LW_U8, count, &bytes));
+    OK(lw_transform(ctx, bytes, bytes, LW_FN("i * 167")));
+    OK(lw_sort(ctx, bytes, bytes, NULL));
+    assert_int_equal(count_of(bytes, "items[i] != (i ? (i - 1) >> 24 : 0)"), 0);
+    OK(lw_free(ctx, bytes));
+}
+
+SUITE(T(counts_past_32_bits), T(sorts_count_past_32_bits), T(byte_offsets_past_32_bits),
+      T(sums_scans_selections_and_bins_count_past_32_bits), T(segments_may_outnumber_the_blocks_of_a_launch))

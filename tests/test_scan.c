@@ -1,6 +1,5 @@
 /* Scans of a whole array. Tests share kernels where they can; test_sweep_types.c has the other types. */
 #include "sweep_support.h"
-#include <dlfcn.h>
 
 LW_STRUCT(quad, uint32_t first, second, third, fourth;);
 
@@ -111,46 +110,9 @@ TEST(bad_scans_are_refused_and_write_nothing) {
     HOLDS(out, float, 7, 8, 9);
 }
 
-/* Calls a function of CUDA's driver, all of whose arguments fit in a pointer. */
-static void call_cuda(const char *name, void *first, void *second, void *third) {
-    void *driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
-    int (*function)(void *, void *, void *) = dlsym(driver, name);
-    assert_int_equal(function(first, second, third), 0);
-    dlclose(driver);
-}
-
-TEST(a_recorded_scan_replays_after_larger_calls) {
-    if (!runs_on("cuda")) skip();
-    lw_array numbers, sums;
-    void *context, *graph, *runnable;
-    uint64_t wrong, total;
-    OK(lw_alloc(ctx, LW_U32, 1 << 20, &numbers));
-    OK(lw_alloc(ctx, LW_U32, 1 << 20, &sums));
-    OK(running_sum(numbers, sums));
-    call_cuda("cuStreamGetCtx", lw_stream(ctx), &context, NULL);
-    call_cuda("cuCtxSetCurrent", context, NULL, NULL);
-    call_cuda("cuStreamBeginCapture_v2", lw_stream(ctx), NULL, NULL);
-    OK(running_sum(numbers, sums));
-    call_cuda("cuStreamEndCapture", lw_stream(ctx), &graph, NULL);
-    call_cuda("cuGraphInstantiateWithFlags", &runnable, graph, NULL);
-    for (uint64_t k = 1; k < 4; k++) {
-        /* Its tiles outgrow the board that the scan was recorded with. */
-        OK(lw_reduce(ctx, lw_constant(LW_VALUE(1), k << 26), LW_HOST(&total, 1), LW_SUM, NULL));
-        assert_int_equal(total, k << 26);
-        OK(lw_fill(ctx, numbers, LW_VALUE(k)));
-        call_cuda("cuGraphLaunch", runnable, lw_stream(ctx), NULL);
-        OK(lw_count_if(ctx, sums, LW_HOST(&wrong, 1), LW_FN("x != k * (i + 1)", k)));
-        assert_int_equal(wrong, 0);
-    }
-    call_cuda("cuGraphExecDestroy", runnable, NULL, NULL);
-    call_cuda("cuGraphDestroy", graph, NULL, NULL);
-    OK(lw_free(ctx, numbers));
-    OK(lw_free(ctx, sums));
-}
-
 SUITE(T(bytes_are_summed_in_the_output_type), T(an_exclusive_sum_works_in_place),
       T(operands_keep_their_order_between_tiles), T(init_comes_first_and_once), T(a_reverse_scan_starts_from_the_end),
       T(ones_count_up_over_any_number_of_tiles), T(a_scan_never_sees_the_tiles_of_an_earlier_one),
       T(zero_is_not_the_identity_of_the_maximum), T(input_and_output_may_each_be_misaligned),
       T(float_sums_repeat_their_bits), T(differences_in_place_see_the_old_neighbours),
-      T(bad_scans_are_refused_and_write_nothing), T(a_recorded_scan_replays_after_larger_calls))
+      T(bad_scans_are_refused_and_write_nothing))

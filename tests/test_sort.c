@@ -11,7 +11,9 @@ TEST(integers_are_sorted) {
             check_sort(&(sorting){.keys = {LW_I32}}, UNIFORM, count, 0);
 }
 
-TEST(floats_without_values_keep_the_order_of_zeros_and_nans) { check_sorts((sorting){.keys = {LW_F64}}); }
+TEST(floats_without_values_keep_the_order_of_zeros_and_nans) {
+    check_sorts((sorting){.keys = {LW_F64}, .descending = true});
+}
 
 TEST(values_follow_their_keys_in_a_stable_order) { check_sorts((sorting){.keys = {LW_F32}, .value = LW_I32}); }
 
@@ -44,10 +46,10 @@ TEST(narrow_types_are_sorted_as_one_zip) {
         check_sort(&(sorting){.keys = {LW_BOOL, LW_I8, LW_F16, LW_U16, LW_BF16}}, kind, 1000, 0);
 }
 
-TEST(bytes_are_sorted_in_rows) { check_sorts((sorting){.keys = {LW_I8}, .by = ROWS}); }
+TEST(bytes_are_sorted_in_rows) { check_sorts((sorting){.keys = {LW_I8}, .descending = true, .by = ROWS}); }
 
 TEST(wide_zips_give_an_argsort) {
-    const sorting s = {.keys = {LW_I32, LW_U64}, .value = LW_U32, .is_argsort = true};
+    const sorting s = {.keys = {LW_I32, LW_U64}, .value = LW_U32, .descending = true, .is_argsort = true};
     for (spread kind = 0; kind < SPREADS; kind += 2) check_sort(&s, kind, kind % 4 ? 500 : 20000, 0);
 }
 
@@ -84,7 +86,7 @@ TEST(bad_offsets_are_faults_that_touch_nothing_else) {
 }
 
 TEST(a_comparison_replaces_the_order) {
-    const sorting s = {.keys = {LW_I32}, .value = LW_I32, .by = OFFSETS, .less = LW_FN("a < b")};
+    const sorting s = {.keys = {LW_I32}, .value = LW_I32, .descending = true, .by = OFFSETS, .less = LW_FN("a < b")};
     for (spread kind = 0; kind < SPREADS; kind += 3) check_sort(&s, kind, 300 + random_below(20000), kind);
 }
 

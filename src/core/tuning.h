@@ -83,14 +83,17 @@ enum {
     LW_SORT_TABLE_BYTES = 4000 << 10, /* plus this */
     LW_FEWEST_DIGITS = 32,            /* of a bucket */
     LW_CHILD_PERCENT = 48,            /* of a leaf, that a bucket's children are meant to be */
+    LW_COUNTED_BYTES = 64,            /* of keys, that a thread loads before it counts */
     LW_MAX_PART_TILES = 8,            /* that a block counts in one go, */
     LW_PARTS_PER_BLOCK = 4,           /* if that leaves this many */
     LW_UNEVEN_SAMPLE_HALVES = 5,      /* of its share, that a digit has in a sample that is not taken as even */
     LW_CROWDED_DIGIT_SHARE = 4,       /* a digit with this part of a tile is not ranked by atomics */
     LW_UNBINNED_HALF_RUNS = 4,        /* the longest segments that are sorted without bins */
     LW_MOST_HALF_RUNS = 12,           /* the largest bins; past this a leaf is sorted by digits, */
-    LW_UNGUESSED_BITS = 24,           /* and if more bits than this vary, by its top two first */
-    LW_LEAST_BUNDLE_ITEMS = 2048,     /* for a block */
+    LW_UNREFINED_HALF_RUNS = 4,
+    LW_MOST_ROUNDS = 48,
+    LW_UNGUESSED_BITS = 24,       /* and if more bits than this vary, by its top two first */
+    LW_LEAST_BUNDLE_ITEMS = 2048, /* for a block */
 
     /* Histograms. */
     LW_COUNTING_THREADS = 1024,           /* on each multiprocessor */

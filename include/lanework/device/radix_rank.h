@@ -64,6 +64,23 @@ LW_NEEDS_SHUFFLES_ void lw_clear_warp_counts_(LW_LOCAL lw_u16 *counts, lw_u32 di
 LW_NEEDS_SHUFFLES_ lw_u32 lw_stack_warps_(LW_LOCAL lw_u16 *column, lw_u32 digits, lw_u32 warps, lw_u32 rank);
 #endif
 
+/* Two numbers below 2^16 in one register. A compiler would see through shifts, and keep them apart. */
+LW_DEVICE lw_u32 lw_packed_(lw_u32 low, lw_u32 high) {
+#if defined(LW_TARGET_CUDA)
+    return __byte_perm(low, high, 0x5410);
+#else
+    return low | high << 16;
+#endif
+}
+
+/* How many valid items lie from the thread's first on. */
+LW_DEVICE lw_i32 lw_left_to_rank_(lw_i64 valid, lw_u32 items) {
+    return (valid < 0         ? 0
+            : valid > 1 << 16 ? 1 << 16
+                              : (lw_i32)valid) -
+           (lw_i32)(lw_warp() * LW_WARP_SIZE * items + lw_lane());
+}
+
 /* The type of the shared storage, for digits of `bits` bits. */
 #define LW_RANK_STORAGE(bits, threads)                                \
     struct {                                                          \
@@ -78,32 +95,32 @@ LW_NEEDS_SHUFFLES_ lw_u32 lw_stack_warps_(LW_LOCAL lw_u16 *column, lw_u32 digits
 /* For warp-striped arrays. ranks[k] becomes the place of digits[k] in a stable sort of the tile's first `valid` by
  * their low bits; the others keep their own places. `ranks` may be `digits`. lw_sync() before the storage is used
  * again. */
-#define lw_block_radix_rank(digits, ranks, valid, storage)                                                            \
-    do {                                                                                                              \
-        const lw_u32 lw_block_ = LW_THREADS_OF_(&(storage)->scan), lw_lanes_ = lw_warp_lanes_of_(lw_block_);          \
-        const lw_u32 lw_digits_ = LW_EXTENT((storage)->counts[0]), lw_warps_ = LW_EXTENT((storage)->counts);          \
-        const lw_u32 lw_each_ = LW_PARTS_(lw_digits_, lw_block_), lw_first_ = lw_thread() * lw_each_;                 \
-        const lw_i64 lw_left_ = (lw_i64)(valid) - (lw_i64)(lw_warp() * LW_WARP_SIZE * LW_EXTENT(digits) + lw_lane()); \
-        LW_STATIC_ASSERT(LW_THREADS_OF_(&(storage)->scan) * LW_EXTENT(digits) < 1 << 16, "too many items to rank");   \
-        lw_u32 lw_ranked_[LW_EXTENT(digits)], lw_count_ = 0;                                                          \
-        lw_clear_warp_counts_((storage)->counts[lw_warp()], lw_digits_, lw_lanes_);                                   \
-        LW_EACH_ITEM_(LW_EXTENT(digits)) {                                                                            \
-            const lw_u32 lw_digit_ =                                                                                  \
-                ((lw_i64)(lw_k_ * lw_lanes_) < lw_left_ ? (lw_u32)(digits)[lw_k_] : ~0U) % lw_digits_;                \
-            lw_ranked_[lw_k_] = lw_digit_ << 16 | lw_rank_in_warp_((storage)->counts[lw_warp()], lw_digit_,           \
-                                                                   sizeof(*(storage)->bit_count), lw_lanes_);         \
-        }                                                                                                             \
-        lw_sync();                                                                                                    \
-        for (lw_u32 lw_d_ = lw_first_; lw_d_ < lw_first_ + lw_each_ && lw_d_ < lw_digits_; lw_d_++)                   \
-            LW_EACH_ITEM_(lw_warps_) lw_count_ += (storage)->counts[lw_k_][lw_d_];                                    \
-        lw_count_ = lw_block_exclusive_scan(lw_count_, 0, lw_op_add, &(storage)->scan);                               \
-        for (lw_u32 lw_d_ = lw_first_; lw_d_ < lw_first_ + lw_each_ && lw_d_ < lw_digits_; lw_d_++)                   \
-            lw_count_ =                                                                                               \
-                lw_stack_warps_((LW_LOCAL lw_u16 *)(storage)->counts + lw_d_, lw_digits_, lw_warps_, lw_count_);      \
-        lw_sync();                                                                                                    \
-        LW_EACH_ITEM_(LW_EXTENT(digits)) {                                                                            \
-            (ranks)[lw_k_] = (lw_ranked_[lw_k_] & 0xFFFF) + (storage)->counts[lw_warp()][lw_ranked_[lw_k_] >> 16];    \
-        }                                                                                                             \
+#define lw_block_radix_rank(digits, ranks, valid, storage)                                                          \
+    do {                                                                                                            \
+        const lw_u32 lw_block_ = LW_THREADS_OF_(&(storage)->scan), lw_lanes_ = lw_warp_lanes_of_(lw_block_);        \
+        const lw_u32 lw_digits_ = LW_EXTENT((storage)->counts[0]), lw_warps_ = LW_EXTENT((storage)->counts);        \
+        const lw_u32 lw_each_ = LW_PARTS_(lw_digits_, lw_block_), lw_first_ = lw_thread() * lw_each_;               \
+        const lw_i32 lw_left_ = lw_left_to_rank_((lw_i64)(valid), LW_EXTENT(digits));                               \
+        LW_STATIC_ASSERT(LW_THREADS_OF_(&(storage)->scan) * LW_EXTENT(digits) < 1 << 16, "too many items to rank"); \
+        lw_u32 lw_ranked_[LW_EXTENT(digits)], lw_count_ = 0;                                                        \
+        lw_clear_warp_counts_((storage)->counts[lw_warp()], lw_digits_, lw_lanes_);                                 \
+        LW_EACH_ITEM_(LW_EXTENT(digits)) {                                                                          \
+            const lw_u32 lw_digit_ =                                                                                \
+                ((lw_i32)(lw_k_ * lw_lanes_) < lw_left_ ? (lw_u32)(digits)[lw_k_] : ~0U) % lw_digits_;              \
+            lw_ranked_[lw_k_] = lw_packed_(lw_digit_, lw_rank_in_warp_((storage)->counts[lw_warp()], lw_digit_,     \
+                                                                       sizeof(*(storage)->bit_count), lw_lanes_));  \
+        }                                                                                                           \
+        lw_sync();                                                                                                  \
+        for (lw_u32 lw_d_ = lw_first_; lw_d_ < lw_first_ + lw_each_ && lw_d_ < lw_digits_; lw_d_++)                 \
+            LW_EACH_ITEM_(lw_warps_) lw_count_ += (storage)->counts[lw_k_][lw_d_];                                  \
+        lw_count_ = lw_block_exclusive_scan(lw_count_, 0, lw_op_add, &(storage)->scan);                             \
+        for (lw_u32 lw_d_ = lw_first_; lw_d_ < lw_first_ + lw_each_ && lw_d_ < lw_digits_; lw_d_++)                 \
+            lw_count_ =                                                                                             \
+                lw_stack_warps_((LW_LOCAL lw_u16 *)(storage)->counts + lw_d_, lw_digits_, lw_warps_, lw_count_);    \
+        lw_sync();                                                                                                  \
+        LW_EACH_ITEM_(LW_EXTENT(digits)) {                                                                          \
+            (ranks)[lw_k_] = (lw_ranked_[lw_k_] >> 16) + (storage)->counts[lw_warp()][lw_ranked_[lw_k_] & 0xFFFF];  \
+        }                                                                                                           \
     } while (0)
 
 #endif

@@ -35,9 +35,9 @@ static void define_cursor(lw_program *program, const lw_sorted_items *items, con
     lw_emit(program, "const lw_%s_cursor at = {store, first", name);
     for (unsigned k = 0; k < items->column_count; k++) {
         const unsigned *words = items->columns[k].words;
-        lw_emit(program, ", (LW_GLOBAL %s *)lw_column(env, store, %u, %u, %u) + first",
+        lw_emit(program, ", (LW_GLOBAL %s *)lw_column(env, store, %u, %u, %u, first * %zu)",
                 lw_emit_type(program, items->columns[k].type).text, words[items->is_input_plain ? LW_INPUT : LW_HOME],
-                words[LW_SPARE], words[LW_HOME]);
+                words[LW_SPARE], words[LW_HOME], lw_size_of(items->columns[k].type));
     }
     lw_emit(program, "};\nreturn at;\n}\n#define LW_%s_COLUMNS(X, env, store)", *name == 'k' ? "KEY" : "VALUE");
     for (unsigned k = 0; k < items->column_count; k++)
@@ -85,6 +85,7 @@ void lw_emit_sorted_items(lw_program *program, const lw_sort_job *job, uint32_t 
     const lw_constant_macro constants[] = {{"HAS_VALUES", values->type != 0},
                                            {"HAS_OFFSETS", job->offsets.shape != NULL},
                                            {"ROUNDS", job->rounds},
+                                           {"IS_DESCENDING", job->descending},
                                            {"KEYS_ARE_PLAIN", keys->is_input_plain},
                                            {"VALUES_ARE_PLAIN", values->is_input_plain},
                                            {"KEYS_END_AT_HOME", keys->is_home_output},
@@ -116,8 +117,8 @@ lw_status lw_find_sort_kernel(lw_sort_variant variant, const char *entry, void (
     struct {
         uintptr_t numbers[6], nodes[NODES][2];
         uint16_t buffer_words[1 + LW_MAX_REGIONS];
-    } key = {.numbers = {(uintptr_t)generate, variant.traits, (uintptr_t)job->sorter,
-                         job->descending && job->sorter == &lw_merge_sorter, job->claims.owner_type, call->word_count}};
+    } key = {.numbers = {(uintptr_t)generate, variant.traits, (uintptr_t)job->sorter, job->descending,
+                         job->claims.owner_type, call->word_count}};
     for (unsigned k = 0; k < NODES; k++) key.nodes[k][0] = (uintptr_t)nodes[k].shape, key.nodes[k][1] = nodes[k].word;
     const size_t buffers_size = (1 + call->region_count) * sizeof *key.buffer_words;
     memcpy(key.buffer_words, call->buffer_words, buffers_size);

@@ -13,9 +13,9 @@ enum {
     LW_COUNT_WORD = LW_FIRST_PLAN_WORD,
     LW_SEGMENTS_WORD,
     LW_ROW_LENGTH_WORD, /* without offsets; a whole array is one row */
-    LW_FLIP_WORD,       /* all ones when descending */
-    LW_ROUND_WORD,      /* which word of the keys' codes is sorted by; it counts down to 0 */
-    LW_PASS_WORD,       /* this and those that follow are the engine's */
+
+    LW_ROUND_WORD, /* which word of the keys' codes is sorted by; it counts down to 0 */
+    LW_PASS_WORD,  /* this and those that follow are the engine's */
     LW_FIRST_ENGINE_WORD,
     LW_TABLES_WORD = LW_FIRST_ENGINE_WORD + 8, /* the first region's: the engine's own memory, uninitialised */
     LW_SORT_PLAN_WORDS = LW_TABLES_WORD - LW_FIRST_PLAN_WORD

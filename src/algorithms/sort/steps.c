@@ -102,7 +102,7 @@ lw_status lw_launch_sort(lw_sort_job *job) {
     words[LW_COUNT_WORD] = job->count;
     words[LW_SEGMENTS_WORD] = job->segment_count;
     words[LW_ROW_LENGTH_WORD] = job->row_length;
-    words[LW_FLIP_WORD] = job->descending ? UINT64_MAX : 0;
+
     if (is_empty(job)) return job->offsets.shape ? run_chore(job, LW_PASS_CHECK, job->segment_count + 1, 0) : LW_OK;
     if (job->claims.count) LW_TRY(run_chore(job, LW_PASS_CLAIM, job->count, 0));
     for (uint32_t round = job->rounds; round--;) {

@@ -6,7 +6,8 @@
 #include "jit/kernel/entry.h"
 
 /* The words are those of the column in each store. */
-LW_DEVICE LW_GLOBAL char *lw_column(const lw_env *env, lw_u32 store, int input_word, int spare_word, int home_word) {
+LW_DEVICE LW_GLOBAL char *lw_column(const lw_env *env, lw_u32 store, int input_word, int spare_word, int home_word,
+                                    lw_u64 byte) {
     /* If the sums came first, a GPU would keep all three in registers. */
     LW_GLOBAL char *input = env->arguments.words[input_word].buffer, *spare = env->arguments.words[spare_word].buffer,
                    *home = env->arguments.words[home_word].buffer;
@@ -17,8 +18,10 @@ LW_DEVICE LW_GLOBAL char *lw_column(const lw_env *env, lw_u32 store, int input_w
                                                   : home) +
                              (store == LW_INPUT   ? in_input
                               : store == LW_SPARE ? in_spare
-                                                  : in_home);
+                                                  : in_home) +
+                             byte;
 #if defined(LW_TARGET_CUDA)
+    asm("" : "+l"(column)); /* or else the sum is taken apart, and made again for each item */
     __builtin_assume(__isGlobal(column));
 #endif
     return column;

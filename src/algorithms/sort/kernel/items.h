@@ -47,16 +47,14 @@ LW_DEVICE lw_bool lw_is_target(const lw_env *env, lw_u32 store) {
 
 #if defined(LW_ENCODE)
 /* Rising codes are the sort's order, descending or not. */
-LW_DEVICE lw_code lw_flip(const lw_env *env) {
-    return (lw_code)lw_word(env, LW_FLIP_WORD) & (lw_code)lw_lane_bits(LW_CODE_BITS);
-}
-LW_DEVICE lw_code lw_code_of(const lw_env *env, lw_key key) { return LW_ENCODE(key, lw_round(env)) ^ lw_flip(env); }
+#define LW_FLIP (LW_IS_DESCENDING ? (lw_code)lw_lane_bits(LW_CODE_BITS) : 0)
+LW_DEVICE lw_code lw_code_of(const lw_env *env, lw_key key) { return LW_ENCODE(key, lw_round(env)) ^ LW_FLIP; }
 #endif
 
 /* Items are bare if their codes say all about them, but for twins. Then no one can see whether a step was stable. */
 #if defined(LW_DECODE) && !LW_HAS_VALUES
 #define LW_IS_BARE 1
-LW_DEVICE lw_key lw_key_of(const lw_env *env, lw_code code) { return LW_DECODE(code ^ lw_flip(env)); }
+LW_DEVICE lw_key lw_key_of(const lw_env *env, lw_code code) { return LW_DECODE(code ^ LW_FLIP); }
 
 /* A twin has another key's code: it is -0, or a NaN but the usual one. */
 LW_DEVICE lw_bool lw_is_twin(lw_key key) { return LW_IS_TWIN(key); }

@@ -27,7 +27,7 @@ static bool is_bare(const lw_sort_job *job) { return !job->values.type && lw_has
 static bool is_segmented(const lw_sort_job *job) { return job->offsets.shape || job->segment_count > 1; }
 
 /* An odd number of pieces, which keeps threads in different banks. */
-static uint32_t own_bins(uint32_t items) { return 4 * (items / 4 | 1); }
+static uint32_t own_bins(uint32_t items) { return 4 * (items / 5 | 1); }
 
 /* These two bound the sizes of lw_bench and lw_desk. */
 static uint32_t leaf_bytes(const lw_sort_job *job, uint32_t threads, uint32_t items) {
@@ -35,8 +35,8 @@ static uint32_t leaf_bytes(const lw_sort_job *job, uint32_t threads, uint32_t it
     const uint32_t tag = is_bare(job) && !is_segmented(job) ? code : 8,
                    warps = threads / job->call->ctx->device->info.warp_size;
     const uint32_t binning = 4 * threads * own_bins(items) + (count + count * tag / 128) * tag;
-    const uint32_t digits = count * (code + 2) + 512 * warps + 8 * threads + 1024;
-    return (uint32_t)lw_larger(lw_larger(binning, digits), count * item_size(job)) + count / 5 + 20 * warps + 768;
+    const uint32_t digits = count * (code + 4) + 512 * warps + 8 * threads + 1024;
+    return (uint32_t)lw_larger(lw_larger(binning, digits), count * item_size(job)) + count / 4 + 20 * warps + 768;
 }
 
 static uint32_t level_bytes(const lw_sort_job *job, uint32_t threads, uint32_t items) {
@@ -151,7 +151,11 @@ static void generate(lw_program *program, const void *data) {
                                            {"UNBINNED_RUNS", LW_UNBINNED_HALF_RUNS},
                                            {"MOST_RUNS", LW_MOST_HALF_RUNS},
                                            {"UNGUESSED_BITS", LW_UNGUESSED_BITS},
-                                           {"PREFETCHES", 3 >> (kind != LEVELS) & 1}};
+                                           {"PREFETCHES", 2 >> (kind != LEVELS) & 1},
+                                           {"PREFETCHES_VALUES", 1},
+                                           {"REFINED_RUNS", LW_UNREFINED_HALF_RUNS},
+                                           {"MOST_ROUNDS", LW_MOST_ROUNDS},
+                                           {"COUNTED_BYTES", LW_COUNTED_BYTES}};
     lw_emit_sorted_items(program, job, shape.threads);
     lw_emit_constants(program, constants, sizeof constants / sizeof *constants);
     lw_emit_typedef(program, "lw_place", plan.place);

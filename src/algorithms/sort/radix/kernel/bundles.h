@@ -23,10 +23,10 @@ LW_DEVICE lw_u64 lw_first_segment(lw_env *env, lw_u32 block) {
 }
 
 LW_DEVICE void lw_mark_segment(LW_LOCAL lw_bench *bench, lw_u32 start, lw_u32 end) {
-    (void)lw_atomic_or(bench->heads + start / 32, 1U << start % 32);
+    (void)lw_atomic_or(&bench->marks[start / 32].heads, 1U << start % 32);
     bench->room.binning.lengths[start] = (lw_u16)(end - start);
     LW_NO_UNROLL
-    for (lw_u32 word = start / 32 + 1; word * 32 < end; word++) bench->open_starts[word] = (lw_u16)start;
+    for (lw_u32 word = start / 32 + 1; word * 32 < end; word++) bench->marks[word].open_start = start;
 }
 
 /* Looks at a batch of segments from `first`, and adds those that fit to the bundle that starts at item `begin`. */
@@ -60,7 +60,7 @@ LW_DEVICE void lw_bundle_batch(lw_env *env, LW_LOCAL lw_bench *bench, lw_u64 beg
 LW_DEVICE lw_u32 lw_bundle(lw_env *env, LW_LOCAL lw_bench *bench, lw_u64 begin, lw_u64 first, lw_u64 end) {
     lw_u32 taken = 0;
     lw_sync();
-    LW_EACH_SHARE(k, LW_HEAD_WORDS) bench->heads[k] = bench->open_starts[k] = 0;
+    LW_EACH_SHARE(k, LW_HEAD_WORDS) bench->marks[k].heads = bench->marks[k].open_start = 0;
     if (lw_thread() == 0) bench->segments = bench->items = bench->longest = bench->is_spoiled = 0;
     for (lw_u32 seen = 0; taken == seen && first + seen < end && seen < LW_LEAF; seen += LW_OWN_SEGMENTS * LW_THREADS) {
         lw_sync();

@@ -1,15 +1,11 @@
-/* The quick way to sort a leaf. Its tags are counted into about as many bins, by where they lie in its range. That
- * leaves each near its place, and threads then sort overlapping runs of them in their registers. */
+/* The quick way to sort a leaf starts here. Its items are counted into about as many bins, by where they lie in its
+ * range, and that leaves each near its place. */
 #ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_BY_BINS_H
 #define LW_ALGORITHMS_SORT_RADIX_KERNEL_BY_BINS_H
 
 #include "algorithms/sort/radix/kernel/bench.h"
 
-enum { LW_HALF_RUN = LW_ITEMS / 2, LW_FINE_BINS = LW_IS_BUNDLE ? 1 << 16 : LW_BINS };
-
-LW_DEVICE LW_LOCAL lw_tag *lw_tag_at(LW_LOCAL lw_bench *bench, lw_u32 place) {
-    return bench->room.binning.tags + place + place / LW_BANK_TAGS;
-}
+enum { LW_SPOT_BINS = LW_IS_BUNDLE ? 1 << 14 : LW_BINS, LW_ABSENT_BIN = LW_BINS + 4 };
 
 LW_DEVICE void lw_clear_bins(LW_LOCAL lw_bench *bench) {
     const lw_u32 zeros[4] = {0};
@@ -17,21 +13,29 @@ LW_DEVICE void lw_clear_bins(LW_LOCAL lw_bench *bench) {
         lw_store_shared_piece((LW_LOCAL char *)(bench->room.binning.bins + 4 * LW_STRIPED_PLACE), zeros, 16);
 }
 
-/* Floats of several exponents are more even by value than by code. */
-LW_DEVICE void lw_find_bins(const lw_env *env, lw_extent extent, const lw_code *codes, lw_u32 *bins) {
+/* Like lw_fraction, without the gap that a zip of two small numbers has between its halves. */
+LW_DEVICE lw_u32 lw_fraction_in_box(lw_extent box, lw_code code) {
+    const lw_u32 lower_shift = 32 - lw_bit_length(((lw_u32)box.greatest - (lw_u32)box.least) | 1);
+    const lw_u32 lower = (lw_u32)code * (1U << lower_shift) - ((lw_u32)box.least << lower_shift);
+    if (LW_CODE_WIDTH == 32) return lower;
+    const lw_u32 least = (lw_u32)((lw_u64)box.least >> 32), upper = (lw_u32)((lw_u64)code >> 32) - least;
+    return (lw_u32)(((lw_u64)upper << 32 | lower) >> lw_bit_length(((lw_u64)box.greatest >> 32) - least));
+}
+
+/* A spot is a bin, and 16 bits for the place within it. Floats of several exponents are more even by value than by
+ * code. */
+LW_DEVICE void lw_find_spots(lw_extent box, const lw_code *codes, lw_u32 *spots) {
 #if defined(LW_TO_F32)
-    const lw_f32 low = LW_TO_F32(LW_DECODE(extent.least ^ lw_flip(env))),
-                 high = LW_TO_F32(LW_DECODE(extent.greatest ^ lw_flip(env)));
+    const lw_f32 low = LW_TO_F32(LW_DECODE(box.least ^ LW_FLIP)), high = LW_TO_F32(LW_DECODE(box.greatest ^ LW_FLIP));
     const lw_f32 width = fabsf(high - low);
-    if (width > fminf(fabsf(low), fabsf(high)) && width > 0x1p-100F && width < 0x1p100F) {
-        const lw_f32 factor = (LW_FINE_BINS - 1) / (high - low);
-        LW_EACH_ITEM_(LW_ITEMS)
-            bins[lw_k_] = (lw_u32)((LW_TO_F32(LW_DECODE(codes[lw_k_] ^ lw_flip(env))) - low) * factor);
+    if (lw_agreed(width > fminf(fabsf(low), fabsf(high)) && width > 0x1p-90F && width < 0x1p100F)) {
+        const lw_f32 factor = (LW_SPOT_BINS - 1) * 0x1p16F / (high - low);
+        LW_EACH_ITEM_(LW_ITEMS) spots[lw_k_] = (lw_u32)((LW_TO_F32(LW_DECODE(codes[lw_k_] ^ LW_FLIP)) - low) * factor);
         return;
     }
 #endif
-    const lw_scale scale = lw_even_scale(extent.least, extent.greatest, LW_FINE_BINS);
-    LW_EACH_ITEM_(LW_ITEMS) bins[lw_k_] = lw_scaled(scale, codes[lw_k_]);
+    const lw_u32 factor = lw_factor_for(lw_fraction_in_box(box, box.greatest), LW_SPOT_BINS) << 16;
+    LW_EACH_ITEM_(LW_ITEMS) spots[lw_k_] = lw_high_product(lw_fraction_in_box(box, codes[lw_k_]), factor);
 }
 
 /* Turns counts into starts, and returns the largest. */
@@ -45,7 +49,7 @@ LW_DEVICE lw_u32 lw_sum_bins(LW_LOCAL lw_bench *bench) {
     }
     lw_u32 start = lw_warp_exclusive_scan(sum, 0, lw_op_add, LW_WARP_SIZE);
     largest = lw_warp_reduce(largest, lw_op_max, LW_WARP_SIZE);
-    if (lw_lane() == LW_WARP_SIZE - 1) bench->totals[lw_warp()] = lw_packed(start + sum, largest);
+    if (lw_lane() == LW_WARP_SIZE - 1) bench->totals[lw_warp()] = lw_packed_(start + sum, largest);
     lw_sync();
     sum = 0;
     LW_EACH_ITEM_(LW_PARTS_(LW_WARPS, LW_WARP_SIZE)) {
@@ -60,62 +64,52 @@ LW_DEVICE lw_u32 lw_sum_bins(LW_LOCAL lw_bench *bench) {
         LW_EACH_ITEM_(4) sum = counts[lw_k_], counts[lw_k_] = start, start += sum;
         lw_store_shared_piece(own + at, counts, 16);
     }
+    if (lw_thread() == LW_THREADS - 1) bench->room.binning.bins[LW_BINS] = start;
     lw_sync();
     return lw_warp_reduce(largest, lw_op_max, LW_WARP_SIZE);
 }
 
-/* Gives each item a place among those of its bin, and returns the size of the largest. In a bundle, a segment has a bin
- * for each of its items. */
-LW_DEVICE lw_u32 lw_place_in_bins(const lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 count, lw_extent extent,
-                                  const lw_code *codes, lw_u32 *places) {
-    LW_LOCAL lw_u32 *bins = bench->room.binning.bins;
-    lw_find_bins(env, extent, codes, places);
+/* Replaces each item's bin by that and its rank there, and returns the size of the largest. */
+LW_DEVICE lw_u32 lw_fill_bins(LW_LOCAL lw_bench *bench, lw_u32 count, lw_u32 *bins) {
     LW_EACH_ITEM_(LW_ITEMS) {
-        const lw_u32 start = lw_segment_start(bench, LW_STRIPED_PLACE);
-        const lw_u32 own =
-            LW_IS_BUNDLE ? start + (places[lw_k_] * bench->room.binning.lengths[start] >> 16) : places[lw_k_];
-        const lw_u32 bin = LW_EXISTS(count) ? own : LW_BINS + lw_lane();
-        places[lw_k_] = lw_packed(bin, lw_atomic_add(bins + bin, 1U));
+        const lw_u32 bin = LW_EXISTS(count) ? bins[lw_k_] : LW_ABSENT_BIN + lw_lane();
+        bins[lw_k_] = lw_packed_(bin, lw_atomic_add(bench->room.binning.bins + bin, 1U));
     }
     lw_sync();
-    const lw_u32 largest = lw_sum_bins(bench);
-    LW_EACH_ITEM_(LW_ITEMS) places[lw_k_] = bins[places[lw_k_] & 0xFFFF] + (places[lw_k_] >> 16);
-    return largest;
+    return lw_sum_bins(bench);
 }
 
-/* Batcher's merge of sorted runs of 2^`run_bits` into runs of twice that. */
-LW_DEVICE void lw_merge_runs(lw_tag *tags, lw_u32 run_bits) {
-    LW_UNROLL
-    for (lw_u32 step = 0; step < LW_ITEM_BITS; step++) {
-        const lw_u32 gap = 1U << run_bits >> step;
-        LW_EACH_ITEM_(LW_ITEMS) {
-            const lw_u32 other = (lw_k_ + gap) % LW_ITEMS;
-            if (!gap || !(lw_k_ & gap) != !step || (lw_k_ ^ (lw_k_ + gap)) >> (run_bits + 1)) continue;
-            const lw_tag first = tags[lw_k_], second = tags[other];
-            const lw_bool swaps = second < first;
-            tags[lw_k_] = swaps ? second : first;
-            tags[other] = swaps ? first : second;
-        }
+/* A segment, or a bin that is split again, has bins in proportion to its items. */
+LW_DEVICE lw_u32 lw_bin_within(lw_u32 start, lw_u32 length, lw_u32 sixteen_bits) {
+    return (start + (sixteen_bits * length >> 16)) * LW_OWN_BINS / LW_ITEMS;
+}
+
+/* Gives each item a place among those of its bin, and returns the size of the largest. With `may_split`, large bins are
+ * split once, which parts most repeated codes from their neighbours. */
+LW_DEVICE lw_u32 lw_place_in_bins(LW_LOCAL lw_bench *bench, const LW_LOCAL lw_stretch *leaf, lw_extent box,
+                                  const lw_code *codes, lw_bool may_split, lw_u32 *places) {
+    const LW_LOCAL lw_u32 *starts = bench->room.binning.bins;
+    lw_find_spots(box, codes, places);
+    LW_EACH_ITEM_(LW_ITEMS) {
+        const lw_u32 start = lw_striped_start(bench, lw_k_);
+        places[lw_k_] = LW_IS_BUNDLE ? lw_bin_within(start, bench->room.binning.lengths[start], places[lw_k_] >> 14)
+                                     : places[lw_k_] >> 16;
     }
-}
-
-/* A bin that reaches into m half runs is sorted after m rounds. */
-LW_DEVICE void lw_sort_runs(LW_LOCAL lw_bench *bench, lw_u32 count, lw_u32 largest_bin) {
-    const lw_u32 rounds = largest_bin > 1 ? (largest_bin - 2) / LW_HALF_RUN + 2 : 0;
-    LW_NO_UNROLL
-    for (lw_u32 round = 0; round < rounds; round++) {
-        const lw_u32 first = lw_thread() * LW_ITEMS + round % 2 * LW_HALF_RUN;
-        if (first + round % 2 * LW_HALF_RUN < count) {
-            LW_LOCAL lw_tag *front = lw_tag_at(bench, first), *back = lw_tag_at(bench, first + LW_HALF_RUN);
-            lw_tag tags[LW_ITEMS];
-            LW_EACH_ITEM_(LW_HALF_RUN) tags[lw_k_] = front[lw_k_], tags[LW_HALF_RUN + lw_k_] = back[lw_k_];
-            if (round == 0)
-                LW_EACH_ITEM_(LW_ITEM_BITS - 1) lw_merge_runs(tags, lw_k_);
-            lw_merge_runs(tags, LW_ITEM_BITS - 1);
-            LW_EACH_ITEM_(LW_HALF_RUN) front[lw_k_] = tags[lw_k_], back[lw_k_] = tags[LW_HALF_RUN + lw_k_];
+    lw_u32 largest = lw_fill_bins(bench, leaf->count, places);
+    if (LW_TAGS_ARE_CODES && lw_agreed(may_split && largest > LW_REFINED_RUNS * LW_HALF_RUN)) {
+        /* The shuffle keeps the compiler from saving the first spots for this. */
+        lw_find_spots(lw_broadcast(box, 0, LW_WARP_SIZE), codes, places);
+        LW_EACH_ITEM_(LW_ITEMS) {
+            const lw_u32 bin = places[lw_k_] >> 16;
+            places[lw_k_] = lw_bin_within(starts[bin], starts[bin + 1] - starts[bin], places[lw_k_] & 0xFFFF);
         }
         lw_sync();
+        lw_clear_bins(bench);
+        lw_sync();
+        largest = lw_fill_bins(bench, leaf->count, places);
     }
+    LW_EACH_ITEM_(LW_ITEMS) places[lw_k_] = starts[places[lw_k_] & 0xFFFF] + (places[lw_k_] >> 16);
+    return largest;
 }
 
 #endif

@@ -7,32 +7,34 @@
 
 #define LW_EITHER(a, b) ((a) | (b))
 
-LW_DEVICE void lw_order_by_digit(LW_LOCAL lw_bench *bench, lw_u32 count, lw_bool is_of_segment, lw_u32 shift) {
-    const lw_u32 first = lw_warp() * LW_WARP_SIZE * LW_ITEMS + lw_lane();
-    lw_u32 places[LW_ITEMS], ranks[LW_ITEMS];
-    LW_EACH_ITEM_(LW_ITEMS) {
-        const lw_u32 place = places[lw_k_] = bench->room.digits.order[first + lw_k_ * LW_WARP_SIZE];
-        ranks[lw_k_] =
-            (lw_u32)((is_of_segment ? lw_segment_start(bench, place) : bench->room.digits.codes[place]) >> shift);
-    }
+/* Passes take turns with the two orders. */
+LW_DEVICE void lw_order_by_digit(LW_LOCAL lw_bench *bench, lw_u32 count, lw_u32 turn, lw_bool is_of_segment,
+                                 lw_u32 shift) {
+    const LW_LOCAL lw_u16 *places = bench->room.digits.orders[turn] + lw_warp() * LW_WARP_SIZE * LW_ITEMS + lw_lane();
+    lw_u32 ranks[LW_ITEMS];
+    if (is_of_segment)
+        LW_EACH_ITEM_(LW_ITEMS) ranks[lw_k_] = lw_segment_start(bench, places[lw_k_ * LW_WARP_SIZE]) >> shift;
+    else
+        LW_EACH_ITEM_(LW_ITEMS)
+            ranks[lw_k_] = (lw_u32)(bench->room.digits.codes[places[lw_k_ * LW_WARP_SIZE]] >> shift);
     lw_block_radix_rank(ranks, ranks, count, &bench->room.digits.ranking);
-    LW_EACH_ITEM_(LW_ITEMS) bench->room.digits.order[ranks[lw_k_]] = (lw_u16)places[lw_k_];
+    LW_EACH_ITEM_(LW_ITEMS) bench->room.digits.orders[!turn][ranks[lw_k_]] = places[lw_k_ * LW_WARP_SIZE];
     lw_sync();
 }
 
-LW_DEVICE void lw_order_by_bits(LW_LOCAL lw_bench *bench, lw_u32 count, lw_u64 code_bits) {
-    lw_u64 segment_bits = LW_IS_BUNDLE && bench->longest < count ? LW_LEAF - 1 : 0;
-    while (lw_agreed(code_bits || segment_bits)) {
+LW_DEVICE lw_u32 lw_order_by_bits(LW_LOCAL lw_bench *bench, lw_u32 count, lw_u32 turn, lw_code code_bits) {
+    lw_u32 segment_bits = LW_IS_BUNDLE && bench->longest < count ? LW_LEAF - 1 : 0;
+    for (; lw_agreed(code_bits || segment_bits); turn = !turn) {
         const lw_bool is_of_segment = LW_IS_BUNDLE && !code_bits;
         const lw_u32 shift = lw_lowest_bit(is_of_segment ? segment_bits : code_bits);
-        lw_order_by_digit(bench, count, is_of_segment, shift);
+        lw_order_by_digit(bench, count, turn, is_of_segment, shift);
         if (is_of_segment) segment_bits &= ~(lw_lane_bits(LW_LEAF_DIGIT_BITS) << shift);
         code_bits &= ~(lw_lane_bits(LW_LEAF_DIGIT_BITS) << shift);
     }
+    return turn;
 }
 
-LW_DEVICE lw_bool lw_is_ordered(LW_LOCAL lw_bench *bench, lw_u32 count) {
-    const LW_LOCAL lw_u16 *order = bench->room.digits.order;
+LW_DEVICE lw_bool lw_is_ordered(LW_LOCAL lw_bench *bench, const LW_LOCAL lw_u16 *order, lw_u32 count) {
     lw_bool has_inversion = false;
     LW_EACH_SHARE(k, count - 1) {
         const lw_bool falls = bench->room.digits.codes[order[k + 1]] < bench->room.digits.codes[order[k]];
@@ -48,11 +50,11 @@ LW_DEVICE void lw_sort_by_digits(lw_env *env, LW_LOCAL lw_bench *bench, lw_stret
                                  lw_u32 *sources) {
     const lw_code base = extent.least & ~(lw_code)lw_lane_bits(lw_bit_length((extent.greatest - extent.least) | 1));
     lw_code codes[LW_ITEMS], varying = 0;
-    (void)lw_load_codes(env, leaf, codes);
+    (void)lw_load_codes(env, leaf, 0, codes, LW_ITEMS);
     lw_sync();
     LW_EACH_ITEM_(LW_ITEMS) {
         bench->room.digits.codes[LW_STRIPED_PLACE] = codes[lw_k_] - base;
-        bench->room.digits.order[LW_STRIPED_PLACE] = (lw_u16)LW_STRIPED_PLACE;
+        bench->room.digits.orders[0][LW_STRIPED_PLACE] = (lw_u16)LW_STRIPED_PLACE;
         varying |= (codes[lw_k_] - base) ^ (extent.least - base);
     }
     varying = lw_warp_reduce(varying, LW_EITHER, LW_WARP_SIZE);
@@ -61,14 +63,15 @@ LW_DEVICE void lw_sort_by_digits(lw_env *env, LW_LOCAL lw_bench *bench, lw_stret
     lw_sync();
     for (lw_u32 warp = 0; warp < LW_WARPS; warp++) varying |= bench->extents[warp].least;
 
+    lw_u32 turn = 0;
     const lw_bool guesses = lw_agreed(lw_count_bits(varying) > LW_UNGUESSED_BITS);
     LW_NO_UNROLL
     for (lw_u32 attempt = !guesses; attempt < 2; attempt++) {
-        const lw_u32 skipped = attempt ? 0 : lw_bit_length(varying) - 2 * LW_LEAF_DIGIT_BITS;
-        lw_order_by_bits(bench, leaf.count, varying >> skipped << skipped);
-        if (attempt || lw_is_ordered(bench, leaf.count)) break;
+        const lw_u32 skipped = attempt ? 0 : lw_bit_length(varying) - (LW_CODE_WIDTH > 32 ? 3 : 2) * LW_LEAF_DIGIT_BITS;
+        turn = lw_order_by_bits(bench, leaf.count, turn, varying >> skipped << skipped);
+        if (attempt || lw_is_ordered(bench, bench->room.digits.orders[turn], leaf.count)) break;
     }
-    LW_EACH_ITEM_(LW_ITEMS) sources[lw_k_] = bench->room.digits.order[LW_STRIPED_PLACE];
+    LW_EACH_ITEM_(LW_ITEMS) sources[lw_k_] = bench->room.digits.orders[turn][LW_STRIPED_PLACE];
 }
 
 #endif

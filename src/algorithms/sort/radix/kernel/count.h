@@ -35,6 +35,9 @@ LW_DEVICE lw_place lw_tally(const lw_env *env, lw_level level, lw_u32 tile, lw_u
     return end ? tally : 0;
 }
 
+/* That a thread loads at once. */
+enum { LW_COUNTED_ITEMS = sizeof(lw_key) * LW_ITEMS > LW_COUNTED_BYTES ? (LW_ITEMS + 1) / 2 : LW_ITEMS };
+
 /* What a thread has seen of one bucket. */
 typedef struct {
     lw_u32 bucket;
@@ -57,17 +60,16 @@ LW_DEVICE void lw_hand_in(const lw_env *env, lw_level level, lw_findings *findin
 LW_DEVICE void lw_count_tile(lw_env *env, LW_LOCAL lw_desk *desk, lw_level level, lw_stretch tile,
                              LW_LOCAL lw_u32 *counts, lw_findings *findings) {
     const lw_scale scale = lw_buckets(env, level.number)[tile.bucket].scale;
-    lw_code codes[LW_ITEMS];
-    const lw_bool has_twins = lw_load_codes(env, tile, codes);
-    if (tile.bucket != findings->bucket) lw_hand_in(env, level, findings, tile.bucket);
-    findings->has_twins |= has_twins;
-    LW_EACH_BATCH_OF_ITEMS(done) {
-        lw_u32 digits[LW_BATCH];
-        lw_find_digits(scale, desk->cells, codes + done, digits, LW_BATCH);
-        LW_EACH_ITEM_(LW_BATCH) {
-            lw_extend(&findings->extent, codes[done + lw_k_]);
-            (void)lw_atomic_add(counts + (LW_EXISTS(tile.count - done * LW_THREADS) ? digits[lw_k_] : LW_DIGITS), 1U);
-        }
+    if (lw_agreed(tile.bucket != findings->bucket)) lw_hand_in(env, level, findings, tile.bucket);
+    LW_NO_UNROLL
+    for (lw_u32 done = 0; done < tile.count; done += LW_COUNTED_ITEMS * LW_THREADS) {
+        lw_code codes[LW_COUNTED_ITEMS];
+        lw_u32 digits[LW_COUNTED_ITEMS];
+        findings->has_twins |= lw_load_codes(env, tile, done, codes, LW_COUNTED_ITEMS);
+        LW_EACH_ITEM_(LW_COUNTED_ITEMS) lw_extend(&findings->extent, codes[lw_k_]);
+        lw_find_digits(scale, desk->cells, codes, digits, LW_COUNTED_ITEMS);
+        LW_EACH_ITEM_(LW_COUNTED_ITEMS)
+            (void)lw_atomic_add(counts + (LW_EXISTS(tile.count - done) ? digits[lw_k_] : LW_DIGITS), 1U);
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "algorithms/sort/radix/kernel/by_bins.h"
 #include "algorithms/sort/radix/kernel/by_digits.h"
+#include "algorithms/sort/radix/kernel/by_runs.h"
 
 enum { LW_TAG_CODE_BITS = 64 - (LW_IS_BUNDLE ? 2 : 1) * LW_LEAF_BITS };
 
@@ -13,48 +14,47 @@ LW_DEVICE lw_u32 lw_dropped_bits(lw_extent extent) {
     return LW_CODE_WIDTH > LW_TAG_CODE_BITS && bits > LW_TAG_CODE_BITS ? bits - LW_TAG_CODE_BITS : 0;
 }
 
-LW_DEVICE lw_tag lw_tag_of(const LW_LOCAL lw_bench *bench, lw_extent extent, lw_code code, lw_u32 place) {
+LW_DEVICE lw_tag lw_tag_of(const LW_LOCAL lw_bench *bench, lw_extent extent, lw_code code, lw_u32 k) {
     if (LW_TAGS_ARE_CODES) return code;
     const lw_u64 top =
-        (lw_u64)lw_segment_start(bench, place) << LW_TAG_CODE_BITS | (code - extent.least) >> lw_dropped_bits(extent);
-    return (lw_tag)(top << LW_LEAF_BITS | place);
+        (lw_u64)lw_striped_start(bench, k) << LW_TAG_CODE_BITS | (code - extent.least) >> lw_dropped_bits(extent);
+    return (lw_tag)(top << LW_LEAF_BITS | (k * LW_THREADS + lw_thread()));
 }
 
-/* Loads the codes and finds their extent. */
+/* Loads the codes and finds bounds on them. */
 LW_DEVICE lw_extent lw_survey(lw_env *env, LW_LOCAL lw_bench *bench, LW_LOCAL lw_stretch *place, lw_code *codes) {
     const lw_stretch leaf = *place;
     if (lw_is_scout()) lw_prefetch_values(env, leaf);
-    const lw_bool has_twins = lw_load_codes(env, leaf, codes);
-    lw_extent extent = lw_no_extent();
+    const lw_bool has_twins = lw_load_codes(env, leaf, 0, codes, LW_ITEMS);
     lw_sync();
-    if (lw_thread() == 0) bench->is_unsorted = false;
+    if (lw_thread() == 0) bench->is_unsorted = bench->busy_rounds[0] = bench->busy_rounds[1] = 0;
     if (LW_TAGS_ARE_CODES && has_twins) (void)lw_atomic_or(&place->has_twins, 1U);
     lw_clear_bins(bench);
-    LW_EACH_ITEM_(LW_ITEMS) lw_extend(&extent, codes[lw_k_]);
-    return lw_block_extent(extent, bench->extents);
+    return lw_join_warps(lw_warp_box(codes, LW_ITEMS), bench->extents, true);
 }
 
 /* Returns false if the bins are too uneven. A bundle of short segments has those for bins. */
-LW_DEVICE lw_bool lw_sort_tags(const lw_env *env, LW_LOCAL lw_bench *bench, const LW_LOCAL lw_stretch *leaf,
-                               lw_extent extent, const lw_code *codes) {
-    lw_u32 places[LW_ITEMS], largest = LW_IS_BUNDLE ? bench->longest : ~0U;
+LW_DEVICE lw_bool lw_sort_tags(LW_LOCAL lw_bench *bench, const LW_LOCAL lw_stretch *leaf, lw_extent extent,
+                               const lw_code *codes) {
+    lw_u32 places[LW_ITEMS], largest = LW_IS_BUNDLE ? bench->longest : 0;
+#if defined(LW_TO_F32)
+    const lw_bool has_bin_for_each_code = false;
+#else
+    const lw_bool has_bin_for_each_code = LW_TAGS_ARE_CODES && extent.greatest - extent.least < LW_BINS / 2;
+#endif
     LW_EACH_ITEM_(LW_ITEMS) places[lw_k_] = LW_STRIPED_PLACE;
     if (!LW_IS_BUNDLE || lw_agreed(largest > LW_UNBINNED_RUNS * LW_HALF_RUN))
-        largest = lw_place_in_bins(env, bench, leaf->count, extent, codes, places);
-#if !defined(LW_TO_F32)
-    /* Each code has a bin of its own. */
-    if (LW_TAGS_ARE_CODES && extent.greatest - extent.least < LW_BINS / 2) largest = 1;
-#endif
-    if (lw_agreed(largest > LW_MOST_RUNS * LW_HALF_RUN)) return false;
+        largest = lw_place_in_bins(bench, leaf, extent, codes, !has_bin_for_each_code, places);
+    /* Equal codes are in order as they are, but their places are not. */
+    if (!LW_TAGS_ARE_CODES && lw_agreed(largest > LW_MOST_RUNS * LW_HALF_RUN)) return false;
     const lw_u32 count = leaf->count;
     LW_EACH_ITEM_(LW_ITEMS) {
-        const lw_tag tag = lw_tag_of(bench, extent, codes[lw_k_], LW_STRIPED_PLACE);
+        const lw_tag tag = lw_tag_of(bench, extent, codes[lw_k_], lw_k_);
         if (LW_EXISTS(count)) *lw_tag_at(bench, places[lw_k_]) = tag;
     }
     if (lw_thread() < LW_ITEMS) *lw_tag_at(bench, count + lw_thread()) = ~(lw_tag)0;
     lw_sync();
-    lw_sort_runs(bench, count, largest);
-    return true;
+    return lw_sort_runs(bench, count, has_bin_for_each_code ? 1 : largest);
 }
 
 /* Neighbours whose tags tie but for their places may differ in the dropped bits. */
@@ -73,13 +73,13 @@ LW_DEVICE lw_bool lw_are_ties_ordered(lw_env *env, LW_LOCAL lw_bench *bench, lw_
 /* All is read before any is written, since the target may be where the leaf lies. */
 LW_DEVICE void lw_put_from(lw_env *env, LW_LOCAL lw_bench *bench, const LW_LOCAL lw_stretch *leaf,
                            const lw_u32 *sources) {
-    lw_key keys[LW_ITEMS] = {0};
-    lw_load_keys(env, *leaf, lw_thread(), LW_THREADS, keys);
+    lw_key keys[LW_ITEMS];
+    lw_load_keys(env, *leaf, lw_thread(), LW_THREADS, keys, LW_ITEMS);
     lw_sync();
     LW_EACH_ITEM_(LW_ITEMS) bench->room.items.keys[LW_STRIPED_PLACE] = keys[lw_k_];
 #if LW_HAS_VALUES
-    lw_value values[LW_ITEMS] = {0};
-    lw_load_values(env, *leaf, lw_thread(), LW_THREADS, values);
+    lw_value values[LW_ITEMS];
+    lw_load_values(env, *leaf, lw_thread(), LW_THREADS, values, LW_ITEMS);
     LW_EACH_ITEM_(LW_ITEMS) bench->room.items.values[LW_STRIPED_PLACE] = values[lw_k_];
 #endif
     lw_sync();
@@ -96,10 +96,6 @@ LW_DEVICE void lw_put_from(lw_env *env, LW_LOCAL lw_bench *bench, const LW_LOCAL
         if (LW_EXISTS(count)) lw_put_value(env, values_out, lw_k_ * LW_THREADS, value);
 #endif
     }
-}
-
-LW_DEVICE lw_tag lw_striped_tag(LW_LOCAL lw_bench *bench, lw_u32 k) {
-    return lw_tag_at(bench, lw_thread())[k * (LW_THREADS + LW_THREADS / LW_BANK_TAGS)];
 }
 
 #if LW_TAGS_ARE_CODES
@@ -119,7 +115,7 @@ LW_DEVICE void lw_sort_leaf(lw_env *env, LW_LOCAL lw_bench *bench, LW_LOCAL lw_s
     const lw_extent extent = lw_survey(env, bench, leaf, codes);
     const lw_bool varies = lw_agreed(extent.least != extent.greatest);
     if (!varies && lw_agreed(lw_is_target(env, leaf->store))) return;
-    lw_bool has_tags = varies && lw_agreed(!leaf->has_twins) && lw_sort_tags(env, bench, leaf, extent, codes);
+    lw_bool has_tags = varies && lw_agreed(!leaf->has_twins) && lw_sort_tags(bench, leaf, extent, codes);
 #if LW_TAGS_ARE_CODES
     if (has_tags) {
         lw_put_tags(env, bench, *leaf);

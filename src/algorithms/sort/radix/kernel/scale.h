@@ -26,17 +26,35 @@ LW_DEVICE lw_extent lw_warp_extent(lw_extent own) {
     return own;
 }
 
+/* Bounds on a warp's codes that are found for each half of their bits by itself, since that is far quicker. They are
+ * equal only if the codes are.  */
+LW_DEVICE lw_extent lw_warp_box(const lw_code *codes, lw_u32 count) {
+    lw_extent box = {0, 0};
+    LW_UNROLL
+    for (lw_u32 shift = 0; shift < LW_CODE_WIDTH; shift += 32) {
+        lw_u32 least = ~0U, greatest = 0;
+        LW_EACH_ITEM_(count) {
+            const lw_u32 part = (lw_u32)(codes[lw_k_] >> shift);
+            least = lw_op_min(least, part), greatest = lw_op_max(greatest, part);
+        }
+        box.least |= (lw_code)lw_warp_reduce(least, lw_op_min, LW_WARP_SIZE) << shift;
+        box.greatest |= (lw_code)lw_warp_reduce(greatest, lw_op_max, LW_WARP_SIZE) << shift;
+    }
+    return box;
+}
+
 /* Has a barrier. */
-LW_DEVICE lw_extent lw_block_extent(lw_extent own, LW_LOCAL lw_extent *of_warps) {
-    own = lw_warp_extent(own);
+LW_DEVICE lw_extent lw_join_warps(lw_extent own, LW_LOCAL lw_extent *of_warps, lw_bool is_box) {
+    enum { each = LW_PARTS_(LW_WARPS, LW_WARP_SIZE) };
+    lw_code ends[2 * each];
     if (lw_lane() == 0) of_warps[lw_warp()] = own;
     lw_sync();
-    LW_EACH_ITEM_(LW_PARTS_(LW_WARPS, LW_WARP_SIZE)) {
+    LW_EACH_ITEM_(each) {
         const lw_extent other = of_warps[(lw_k_ * LW_WARP_SIZE + lw_lane()) % LW_WARPS];
-        own.least = lw_op_min(own.least, other.least);
-        own.greatest = lw_op_max(own.greatest, other.greatest);
+        lw_extend(&own, ends[2 * lw_k_] = other.least);
+        lw_extend(&own, ends[2 * lw_k_ + 1] = other.greatest);
     }
-    return lw_warp_extent(own);
+    return is_box ? lw_warp_box(ends, 2 * each) : lw_warp_extent(own);
 }
 
 LW_DEVICE lw_u32 lw_bit_length(lw_u64 number) { return number ? lw_highest_bit(number) + 1 : 0; }
@@ -55,11 +73,16 @@ LW_DEVICE lw_u32 lw_fraction(lw_scale scale, lw_code code) {
     return (lw_u32)((lw_code)(code - (lw_code)scale.low) << scale.shift >> (LW_CODE_WIDTH - 32));
 }
 
-/* Onto numbers below `count`, which is at most 2^16. Codes that share one differ in log2(count) fewer bits. */
+/* What takes fractions up to `top` onto numbers below `count`, which is at most 2^14. */
+LW_DEVICE lw_u32 lw_factor_for(lw_u32 top, lw_u32 count) {
+    const lw_u32 fitting = (lw_u32)((lw_f32)count * 0x1p32F / (lw_f32)(top | 1U << 31) - 0.25F);
+    return lw_op_max(count, fitting);
+}
+
+/* Codes that share a number differ in log2(count) fewer bits. */
 LW_DEVICE lw_scale lw_even_scale(lw_code low, lw_code high, lw_u32 count) {
     lw_scale scale = {low, high, count, (lw_u16)(LW_CODE_WIDTH - lw_bit_length((high - low) | 1)), false};
-    const lw_u32 fitting = (lw_u32)((lw_f32)count * 0x1p32F / (lw_f32)(lw_fraction(scale, high) | 1U << 31) - 0.25F);
-    scale.factor = lw_op_max(count, fitting);
+    scale.factor = lw_factor_for(lw_fraction(scale, high), count);
     return scale;
 }
 

@@ -69,7 +69,7 @@ LW_DEVICE void lw_stage_stably(lw_env *env, LW_LOCAL lw_desk *desk, const LW_LOC
         lw_u32 *own = ranks + done;
         lw_find_own_digits(env, desk, scale, keys + done, (lw_i32)(left - done * LW_WARP_SIZE), LW_DIGITS - 1, own);
         LW_EACH_ITEM_(LW_BATCH)
-            own[lw_k_] = lw_packed(own[lw_k_], lw_rank_in_warp_(counts, own[lw_k_], LW_DIGIT_BITS, LW_WARP_SIZE));
+            own[lw_k_] = lw_packed_(own[lw_k_], lw_rank_in_warp_(counts, own[lw_k_], LW_DIGIT_BITS, LW_WARP_SIZE));
     }
     lw_sync();
     LW_EACH_SHARE(digit, LW_DIGITS)
@@ -80,8 +80,8 @@ LW_DEVICE void lw_stage_stably(lw_env *env, LW_LOCAL lw_desk *desk, const LW_LOC
         desk->room.tile.keys[ranks[lw_k_]] = keys[lw_k_];
     }
 #if LW_HAS_VALUES
-    lw_value values[LW_ITEMS] = {0};
-    lw_load_values(env, errand->tile, lw_first_own(), LW_WARP_SIZE, values);
+    lw_value values[LW_ITEMS];
+    lw_load_values(env, errand->tile, lw_first_own(), LW_WARP_SIZE, values, LW_ITEMS);
     LW_EACH_ITEM_(LW_ITEMS) desk->room.tile.values[ranks[lw_k_]] = values[lw_k_];
 #endif
 }
@@ -99,8 +99,14 @@ LW_DEVICE void lw_stage_in_any_order(const lw_env *env, LW_LOCAL lw_desk *desk, 
 }
 
 /* Bare items take their ranks from atomics, unless those would queue for one digit. */
-LW_DEVICE void lw_stage_tile(lw_env *env, LW_LOCAL lw_desk *desk, LW_LOCAL lw_errand *errand, const lw_route *routes,
-                             const lw_key *keys) {
+LW_DEVICE void lw_stage_tile(lw_env *env, LW_LOCAL lw_desk *desk, lw_level level, LW_LOCAL lw_errand *errand) {
+    lw_key keys[LW_ITEMS];
+    lw_route routes[LW_OWN_DIGITS] = {0};
+    if (LW_PREFETCHES_VALUES && lw_is_scout()) lw_prefetch_values(env, errand->tile);
+    lw_load_keys(env, errand->tile, lw_first_own(), LW_WARP_SIZE, keys, LW_ITEMS);
+    LW_EACH_ITEM_(LW_OWN_DIGITS)
+        if (LW_EXISTS(LW_DIGITS)) routes[lw_k_] = lw_find_route(env, level, errand, LW_STRIPED_PLACE);
+    lw_sync();
     LW_EACH_ITEM_(LW_OWN_DIGITS) {
         if (!LW_EXISTS(LW_DIGITS)) continue;
         desk->starts[LW_STRIPED_PLACE] = routes[lw_k_].start;
@@ -147,19 +153,12 @@ LW_DEVICE void lw_scatter(lw_env *env, LW_LOCAL lw_desk *desk, lw_level level, l
     lw_sync();
     for (; lw_agreed(desk->errands[shift->done % 3].number < level.tiles); shift->done++) {
         LW_LOCAL lw_errand *errand = desk->errands + shift->done % 3;
-        lw_key keys[LW_ITEMS] = {0};
-        lw_route routes[LW_OWN_DIGITS] = {0};
         if (lw_is_scout()) lw_fetch_errand(env, desk, level, shift, desk->errands + (shift->done + 1) % 3);
-        if (errand->moves) {
-            if (lw_is_scout()) lw_prefetch_values(env, errand->tile);
-            lw_load_keys(env, errand->tile, lw_first_own(), LW_WARP_SIZE, keys);
-            LW_EACH_ITEM_(LW_OWN_DIGITS)
-                if (LW_EXISTS(LW_DIGITS)) routes[lw_k_] = lw_find_route(env, level, errand, LW_STRIPED_PLACE);
-        }
-        lw_sync();
         if (lw_agreed(errand->moves)) {
-            lw_stage_tile(env, desk, errand, routes, keys);
+            lw_stage_tile(env, desk, level, errand);
             lw_put_tile(env, desk, errand);
+        } else {
+            lw_sync();
         }
         if (lw_agreed(errand->splits))
             lw_split(env, desk, level, lw_buckets(env, level.number) + errand->tile.bucket,

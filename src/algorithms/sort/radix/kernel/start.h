@@ -48,7 +48,7 @@ LW_DEVICE void lw_start(lw_env *env, LW_LOCAL lw_desk *desk) {
     if (lw_thread() == 0) desk->is_uneven = false;
     lw_extent extent = lw_no_extent();
     LW_EACH_ITEM_(LW_OWN_SAMPLES) lw_extend(&extent, codes[lw_k_]);
-    extent = lw_block_extent(extent, desk->room.sample.extents);
+    extent = lw_join_warps(lw_warp_extent(extent), desk->room.sample.extents, false);
 
     const lw_scale even = lw_even_scale(extent.least, extent.greatest, digits);
     lw_scale by_cells = lw_cell_scale(extent);
