@@ -12,6 +12,7 @@ typedef enum {
     EQUAL,
     FEW,
     HEAVY,
+    NEARLY_HALF,
     CLUSTERED,
     STRAYS,
     SCALES,
@@ -41,10 +42,12 @@ static uint64_t draw(spread kind, size_t i, size_t count) {
     case EQUAL: return 77UL << 50;
     case FEW: return bits % 7 ? mixed(bits % 7) : bits & 1UL << 63;
     case HEAVY: return bits % 8 ? mixed(0) : bits;
+    /* A sample may take this key for the most, which leaves the true most to an outer bucket. */
+    case NEARLY_HALF: return bits % 100 < 49 ? 0 : bits >> 2;
     case CLUSTERED: return mixed(bits % 50) + low;
     case STRAYS: return bits % 100 ? 1UL << 62 | bits >> 16 : bits;
     case SCALES: return bits >> random_below(64);
-    case NEARLY_RISING: return (i + 2 * (i == count / 2 - 1)) * step;
+    case NEARLY_RISING: return (i == count / 2 - 1 ? i + 2 : i) * step;
     default: return bits;
     }
 }
@@ -85,7 +88,7 @@ static void check_argsort(const sort_case *c, const char *sorted, const uint32_t
     }
 }
 
-/* Returns the keys' output, from malloc at an odd place within a line. Outputs start as the inputs. */
+/* Without `order` it sorts the keys alone. The outputs start as the inputs. */
 static lw_status sort(lw_context *context, const sort_case *c, char *sorted, uint32_t *order) {
     uint32_t *indices = malloc(c->count * sizeof *indices);
     for (uint32_t i = 0; order && i < c->count; i++) indices[i] = order[i] = i;

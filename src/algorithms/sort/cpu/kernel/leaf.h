@@ -1,46 +1,60 @@
 /* One thread sorts items that fit in its cache, from any store to the target. Bare items are sorted as their codes.
  * Others are held in the room, and fetched from there in the order of numbers that have their indices. */
-#ifndef LW_ALGORITHMS_SORT_KERNEL_CPU_LEAF_H
-#define LW_ALGORITHMS_SORT_KERNEL_CPU_LEAF_H
+#ifndef LW_ALGORITHMS_SORT_CPU_KERNEL_LEAF_H
+#define LW_ALGORITHMS_SORT_CPU_KERNEL_LEAF_H
 
-#include "algorithms/sort/kernel/cpu_bins.h"
+#include "algorithms/sort/cpu/kernel/bins.h"
+
+typedef lw_code lw_codes __attribute__((vector_size(LW_VECTOR_BYTES)));
+
+/* Keeps a loop from being vectorised, which would cost the compiler time and a few items more than it saves. */
+#define LW_KEEP_SCALAR() __asm__ volatile("")
 
 /* Each item counts those that go before it, without a branch. */
-LW_DEVICE void lw_sort_by_ranks(lw_env *env, lw_u32 store, lw_u64 begin, lw_u32 count, lw_u32 lanes) {
+LW_STEP void lw_sort_few(lw_env *restrict env, lw_u32 store, lw_u64 begin, lw_u64 count) {
+    enum { LANES = sizeof(lw_codes) / sizeof(lw_code) };
     lw_key keys[LW_RANKED_ITEMS];
     lw_value values[LW_RANKED_ITEMS];
-    lw_code ranks[LW_RANKED_ITEMS] = {0}, codes[LW_RANKED_ITEMS] = {0};
-    for (lw_u32 k = 0; k < count; k++) {
+    lw_code codes[LW_RANKED_ITEMS] = {0}, ranks[LW_RANKED_ITEMS];
+    for (lw_u64 k = 0; k < count; k++) {
+        LW_KEEP_SCALAR();
         keys[k] = lw_load_key(env, store, begin + k);
         codes[k] = lw_code_of(env, keys[k]);
         LW_WITH_VALUES(values[k] = lw_load_value(env, store, begin + k);)
     }
-    for (lw_code other = 0; other < count; other++)
-#pragma GCC unroll 1
-        for (lw_code k = 0; k < lanes; k++)
-            ranks[k] += (codes[other] < codes[k]) | ((codes[other] == codes[k]) & (other < k));
-    for (lw_u32 k = 0; k < count; k++) {
+    lw_codes places;
+    for (lw_u32 k = 0; k < LANES; k++) places[k] = k;
+    for (lw_u64 first = 0; first < count; first += LANES, places += LANES) {
+        lw_codes own, before = {0}, other_place = {0};
+        __builtin_memcpy(&own, codes + first, sizeof own);
+        for (lw_u64 other = 0; other < count; other++, other_place += 1)
+            before -= (lw_codes)((codes[other] < own) | ((codes[other] == own) & (other_place < places)));
+        __builtin_memcpy(ranks + first, &before, sizeof before);
+    }
+    for (lw_u64 k = 0; k < count; k++) {
+        LW_KEEP_SCALAR();
         lw_store_key(env, lw_target(env), begin + ranks[k], keys[k]);
         LW_WITH_VALUES(lw_store_value(env, lw_target(env), begin + ranks[k], values[k]);)
     }
 }
 
-LW_STEP void lw_sort_few(lw_env *restrict env, lw_u32 store, lw_u64 begin, lw_u32 count) {
-    lw_sort_by_ranks(env, store, begin, count, LW_RANKED_ITEMS);
-}
-
 #if LW_IS_BARE
-/* Does nothing, and returns false, if there is a twin. */
-LW_DEVICE lw_bool lw_sort_bare(lw_env *env, const lw_bench *bench, lw_u32 store, lw_range items) {
-    lw_number *restrict numbers = bench->numbers;
+/* Returns no bounds if there is a twin. */
+LW_DEVICE lw_bounds lw_get_codes(lw_env *restrict env, lw_u32 store, lw_range items, lw_number *restrict codes) {
     lw_bounds bounds = LW_NO_BOUNDS;
     lw_number has_twin = 0;
     for (lw_u64 i = items.begin; i < items.end; i++) {
         const lw_key key = lw_load_key(env, store, i);
         has_twin |= lw_is_twin(key);
-        lw_widen(&bounds, numbers[i - items.begin] = lw_code_of(env, key));
+        lw_widen(&bounds, codes[i - items.begin] = lw_code_of(env, key));
     }
-    if (has_twin) return false;
+    return has_twin ? LW_NO_BOUNDS : bounds;
+}
+
+/* Does nothing, and returns false, if there is a twin. */
+LW_DEVICE lw_bool lw_sort_bare(lw_env *restrict env, const lw_bench *bench, lw_u32 store, lw_range items) {
+    const lw_bounds bounds = lw_get_codes(env, store, items, bench->numbers);
+    if (bounds.least > bounds.greatest) return false;
     const lw_number *sorted = lw_sort_numbers(env, bench, items.end - items.begin, bounds);
     for (lw_u64 i = items.begin, count; i < items.end; i += count, sorted += count) {
         lw_key keys[LW_BATCH];
@@ -52,15 +66,22 @@ LW_DEVICE lw_bool lw_sort_bare(lw_env *env, const lw_bench *bench, lw_u32 store,
 }
 #endif
 
-enum { LW_NUMBER_BITS = 8 * LW_NUMBER_BYTES, LW_MOST_INDEX_BITS = 16 };
+enum { LW_NUMBER_BITS = 8 * LW_NUMBER_BYTES };
 
+LW_DEVICE lw_bool lw_has_ties(const lw_number *order, lw_u64 count, lw_number mask) {
+    lw_number has_ties = 0;
+    for (lw_u64 k = 1; k < count; k++) has_ties |= (order[k] ^ order[k - 1]) <= mask;
+    return has_ties;
+}
+
+// NOLINTBEGIN(misc-no-recursion): one level deep, since the dropped bits fit in a number
 static void lw_settle_ties(const lw_env *env, lw_bench bench, const lw_key *keys, lw_number *order, lw_u32 count);
 
 /* Sorts held keys: the first `count`, or those whose indices the bench's numbers have. Where a number has no room for
  * a whole code, it has the leading bits of those that vary. */
-LW_DEVICE lw_number *lw_order_keys(const lw_env *env, const lw_bench *bench, const lw_key *restrict keys, lw_u32 count,
-                                   lw_bool takes_first) {
-    lw_number *restrict numbers = bench->numbers;
+LW_DEVICE lw_number *lw_order_keys(const lw_env *restrict env, const lw_bench *bench, const lw_key *restrict keys,
+                                   lw_u32 count, lw_bool takes_first) {
+    lw_number *const numbers = bench->numbers;
     const lw_u32 index_bits = bench->index_bits;
     const lw_number mask = lw_lane_bits(index_bits);
     lw_bounds bounds = LW_NO_BOUNDS;
@@ -74,11 +95,11 @@ LW_DEVICE lw_number *lw_order_keys(const lw_env *env, const lw_bench *bench, con
     }
     lw_number *order = lw_sort_numbers(
         env, bench, count, (lw_bounds){0, (bounds.greatest - bounds.least) >> dropped << index_bits | mask});
-    if (dropped) lw_settle_ties(env, *bench, keys, order, count);
+    if (dropped && lw_has_ties(order, count, mask)) lw_settle_ties(env, *bench, keys, order, count);
     return order;
 }
 
-/* Sorts some of `order` again, with the rest of the bench's other array as room. */
+/* Sorts some of `order` again, and puts back the neighbours that the network overwrites. */
 LW_DEVICE void lw_reorder(const lw_env *env, const lw_bench *bench, const lw_key *keys, lw_number *order,
                           lw_u32 count) {
     enum { MARGIN = LW_NETWORK_MARGIN / sizeof(lw_number) };
@@ -91,12 +112,8 @@ LW_DEVICE void lw_reorder(const lw_env *env, const lw_bench *bench, const lw_key
 }
 
 /* Orders the numbers that agree but for their indices. */
-static __attribute__((noinline)) void lw_settle_ties(const lw_env *env, lw_bench bench, const lw_key *keys,
-                                                     lw_number *order, lw_u32 count) {
+LW_STEP void lw_settle_ties(const lw_env *env, lw_bench bench, const lw_key *keys, lw_number *order, lw_u32 count) {
     const lw_number mask = lw_lane_bits(bench.index_bits);
-    lw_number has_ties = 0;
-    for (lw_u64 k = 1; k < count; k++) has_ties |= (order[k] ^ order[k - 1]) <= mask;
-    if (!has_ties) return;
     if (order == bench.binned) bench.binned = bench.numbers;
     for (lw_u32 begin = 0, end; begin < count; begin = end) {
         lw_bool falls = false;
@@ -106,6 +123,7 @@ static __attribute__((noinline)) void lw_settle_ties(const lw_env *env, lw_bench
         if (falls) lw_reorder(env, &bench, keys, bench.numbers, end - begin);
     }
 }
+// NOLINTEND(misc-no-recursion)
 
 LW_DEVICE void lw_sort_held(lw_env *env, lw_u32 room, lw_bench *bench, lw_u32 store, lw_range items) {
     lw_key *const held_keys = lw_array_in(env, room, LW_HELD_KEYS_ARRAY);
@@ -129,7 +147,7 @@ LW_DEVICE void lw_sort_held(lw_env *env, lw_u32 room, lw_bench *bench, lw_u32 st
 LW_STEP void lw_sort_many(lw_env *restrict env, lw_u32 room, lw_u32 store, lw_range items) {
     lw_bench bench = lw_bench_in(env, room);
     bench.next_store = store;
-    bench.next = (lw_range){items.end, lw_smaller(2 * items.end - items.begin, lw_item_count(env))};
+    bench.next = (lw_range){items.end, min(2 * items.end - items.begin, lw_item_count(env))};
 #if LW_IS_BARE
     if (lw_sort_bare(env, &bench, store, items)) return;
 #endif

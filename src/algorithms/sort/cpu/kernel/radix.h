@@ -1,76 +1,12 @@
 /* The radix sort on a CPU, from the leading digit down, in one launch. All threads split a long stretch together, and
  * then each takes buckets and sorts them alone, as a team of one. Segments are dealt like buckets. Every member of a
  * team makes the same decisions from the same data, so that they meet at the same barriers. */
-#include "algorithms/sort/kernel/cpu_leaf.h"
-#include "algorithms/sort/kernel/cpu_split.h"
+#include "algorithms/sort/cpu/kernel/leaf.h"
+#include "algorithms/sort/cpu/kernel/split.h"
+#include "algorithms/sort/cpu/kernel/team.h"
 
-int sched_yield(void);
-
-typedef struct {
-    lw_u32 room, rank, size;
-    lw_u64 meetings;
-    lw_u64 *starts;      /* of the buckets of its latest split */
-    lw_stretch *waiting; /* the top of its stack of stretches to split */
-} lw_team;
-
-LW_STEP void lw_meet_team(const lw_env *env, lw_team *team) {
-    if (team->size == 1) return;
-    lw_u64 *arrivals = &lw_plan(env)->arrivals;
-    const lw_u64 all = ++team->meetings * team->size;
-    __atomic_fetch_add(arrivals, 1, __ATOMIC_ACQ_REL);
-    for (lw_u64 tries = 0; __atomic_load_n(arrivals, __ATOMIC_ACQUIRE) < all; tries++)
-        if (tries > 1 << 12) sched_yield();
-}
-
-LW_DEVICE lw_range lw_own_part(const lw_team *team, lw_u64 begin, lw_u64 end) {
-    const lw_range part = lw_part(lw_decompose_aligned(end - begin, team->size, LW_BATCH), team->rank);
-    return (lw_range){begin + part.begin, begin + part.end};
-}
-
-/* The longest part of `count` items that a member sorts alone. In a team of one, that is a leaf. */
-LW_DEVICE lw_u64 lw_lone_limit(const lw_env *env, const lw_team *team, lw_u64 count) {
-    const lw_u64 leaf = lw_plan(env)->leaf_items;
-    return team->size == 1 ? leaf : lw_larger(lw_larger(LW_LONE_ITEMS, leaf), count / team->size / LW_LONE_PARTS);
-}
-
-/* Pieces are buckets with these starts, or without them the segments. */
-LW_DEVICE lw_u64 lw_start_of(lw_env *env, const lw_u64 *starts, lw_u64 piece) {
-    return starts ? starts[piece] : lw_offset(env, piece);
-}
-
-/* Each piece weighs as much as its items, and as a few more. */
-LW_STEP lw_u64 lw_first_piece(lw_env *restrict env, const lw_u64 *starts, lw_u64 pieces, lw_u64 ticket,
-                              lw_u64 tickets) {
-    enum { PIECE_WEIGHT = 4 };
-    const lw_u64 origin = lw_start_of(env, starts, 0);
-    const lw_u64 weight = ((lw_start_of(env, starts, pieces) - origin + pieces * PIECE_WEIGHT) / tickets + 1) * ticket;
-    lw_u64 low = 0;
-    for (lw_u64 high = pieces; low < high;) {
-        const lw_u64 middle = low + (high - low) / 2;
-        if (lw_start_of(env, starts, middle) - origin + middle * PIECE_WEIGHT < weight)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-/* Takes the next pieces that follow `taken`, unless there are no more. */
-LW_DEVICE lw_bool lw_take_pieces(lw_env *env, const lw_team *team, const lw_u64 *starts, lw_u64 pieces,
-                                 lw_range *taken) {
-    if (team->size == 1) {
-        *taken = (lw_range){taken->end, pieces};
-        return taken->begin < pieces;
-    }
-    const lw_u64 tickets = (lw_u64)team->size * LW_TICKETS;
-    const lw_u64 ticket = __atomic_fetch_add(&lw_plan(env)->tickets, 1, __ATOMIC_RELAXED);
-    if (ticket >= tickets) return false;
-    *taken = (lw_range){lw_first_piece(env, starts, pieces, ticket, tickets),
-                        lw_first_piece(env, starts, pieces, ticket + 1, tickets)};
-    return true;
-}
-
-/* From all members' tallies, finds each bucket's start and this member's place in it, unless the items are in order. */
+/* From all members' tallies, finds each bucket's start and this member's place in it. Returns whether any items are out
+ * of order. */
 LW_STEP lw_bool lw_find_places(const lw_env *restrict env, const lw_team *team, lw_u64 begin, lw_u64 buckets) {
     lw_u64 *restrict starts = team->starts, *restrict places = lw_array_in(env, team->room, LW_PLACES_ARRAY);
     __builtin_memset(starts, 0, (buckets + 1) * sizeof *starts);
@@ -90,6 +26,7 @@ LW_STEP lw_bool lw_find_places(const lw_env *restrict env, const lw_team *team, 
     return falls;
 }
 
+// NOLINTBEGIN(misc-no-recursion): one level deep, from a team to a member alone
 static void lw_sort_stretch(lw_env *env, lw_team *team, lw_stretch stretch);
 
 LW_DEVICE lw_bool lw_is_leaf(const lw_env *env, lw_u64 count) { return count <= lw_plan(env)->leaf_items; }
@@ -108,18 +45,22 @@ LW_STEP void lw_sort_alone(lw_env *env, const lw_team *team, lw_stretch stretch)
 /* Sorts the stretch, but for its long buckets, which are left waiting. */
 LW_DEVICE void lw_split(lw_env *env, lw_team *team, const lw_stretch *stretch) {
     const lw_range part = lw_own_part(team, stretch->begin, stretch->end);
-    if (stretch->least == stretch->greatest) return lw_deliver(env, stretch->store, part);
+    if (stretch->least == stretch->greatest) {
+        lw_deliver(env, stretch->store, part);
+        return;
+    }
     const lw_cuts cuts =
-        lw_choose_cuts(env, team->room, stretch, lw_larger(LW_LEAST_BUCKETS, team->size * LW_TICKETS / 2));
-    const lw_u64 buckets = cuts.inner + 2, count = stretch->end - stretch->begin,
-                 limit = lw_lone_limit(env, team, count);
+        lw_choose_cuts(env, team->room, stretch, max(LW_LEAST_BUCKETS, (lw_u64)team->size * LW_THREAD_BUCKETS));
+    const lw_u64 buckets = cuts.inner + 2, count = stretch->end - stretch->begin;
+    const lw_u64 limit = lw_lone_limit(env, team, count);
+    const lw_bool streams = lw_plan(env)->streams && count > team->size * LW_STREAMED_LEAVES * lw_plan(env)->leaf_items;
     lw_count_part(env, team->room, stretch, cuts, part);
     lw_meet_team(env, team);
+    /* No member takes tickets between these two meetings. */
     if (team->size > 1 && !team->rank) lw_plan(env)->tickets = 0;
     const lw_bool falls = lw_find_places(env, team, stretch->begin, buckets);
     if (falls)
-        lw_scatter_part(env, team->room, stretch, cuts, part,
-                        lw_plan(env)->streams && count / team->size > LW_STREAMED_LEAVES * lw_plan(env)->leaf_items);
+        lw_scatter_part(env, team->room, stretch, cuts, part, streams);
     else
         lw_deliver(env, stretch->store, part);
     lw_meet_team(env, team);
@@ -134,13 +75,14 @@ LW_DEVICE void lw_split(lw_env *env, lw_team *team, const lw_stretch *stretch) {
                 lw_sort_alone(env, team, lw_bucket(stretch, cuts, starts, bucket));
 }
 
-static __attribute__((noinline)) void lw_sort_stretch(lw_env *env, lw_team *team, lw_stretch stretch) {
+LW_STEP void lw_sort_stretch(lw_env *env, lw_team *team, lw_stretch stretch) {
     const lw_stretch *const bottom = team->waiting;
     for (;; stretch = *--team->waiting) {
         lw_split(env, team, &stretch);
         if (team->waiting == bottom) return;
     }
 }
+// NOLINTEND(misc-no-recursion)
 
 LW_DEVICE lw_stretch lw_segment(const lw_env *env, lw_range items) {
     return (lw_stretch){items.begin, items.end, 0, lw_lane_bits(LW_CODE_BITS), lw_source(env), false};
@@ -153,8 +95,10 @@ LW_DEVICE void lw_survey_segments(lw_env *env, const lw_team *team, lw_u64 limit
     if (!LW_HAS_OFFSETS && lw_offset(env, 1) <= limit) return;
     for (lw_u64 segment = own.begin; segment < own.end; segment++) {
         const lw_range items = {lw_offset(env, segment), lw_offset(env, segment + 1)};
-        if (!lw_is_sound(env, segment, items.begin, items.end))
-            return __atomic_store_n(&plan->has_bad_offsets, true, __ATOMIC_RELAXED);
+        if (!lw_is_sound(env, segment, items.begin, items.end)) {
+            __atomic_store_n(&plan->has_bad_offsets, true, __ATOMIC_RELAXED);
+            return;
+        }
         if (items.end - items.begin <= limit) continue;
         const lw_u64 number = __atomic_fetch_add(&plan->long_count, 1, __ATOMIC_RELAXED);
         if (number < lw_item_count(env) / LW_LONE_ITEMS) plan->long_segments[number] = items;
@@ -167,8 +111,8 @@ LW_DEVICE void lw_sort_segments(lw_env *env, lw_team *team) {
     lw_survey_segments(env, team, limit);
     lw_meet_team(env, team);
     if (plan->has_bad_offsets) return;
-    for (lw_range taken = {0, 0};
-         plan->long_count < lw_segment_count(env) && lw_take_pieces(env, team, 0, lw_segment_count(env), &taken);)
+    const lw_bool has_short = plan->long_count < lw_segment_count(env);
+    for (lw_range taken = {0, 0}; has_short && lw_take_pieces(env, team, 0, lw_segment_count(env), &taken);)
         for (lw_u64 segment = taken.begin; segment < taken.end; segment++) {
             const lw_range items = {lw_offset(env, segment), lw_offset(env, segment + 1)};
             if (lw_is_leaf(env, items.end - items.begin))
@@ -182,14 +126,11 @@ LW_DEVICE void lw_sort_segments(lw_env *env, lw_team *team) {
 LW_LOOP_ENTRY(range, thread, threads) {
     lw_env env;
     LW_ENTER_LOOP(env);
-    const lw_u32 workers = lw_smaller(threads, lw_plan(&env)->workers);
+    const lw_u32 workers = min(threads, lw_plan(&env)->workers);
     if (thread >= workers) return;
-    lw_team team = {thread,
-                    thread,
-                    workers,
-                    0,
-                    lw_array_in(&env, thread, LW_TEAM_STARTS_ARRAY),
-                    lw_array_in(&env, thread, LW_STRETCHES_ARRAY)};
+    lw_team team = {.room = thread, .rank = thread, .size = workers};
+    team.starts = lw_array_in(&env, thread, LW_TEAM_STARTS_ARRAY);
+    team.waiting = lw_array_in(&env, thread, LW_STRETCHES_ARRAY);
     lw_sort_segments(&env, &team);
     lw_finish_streaming();
     lw_report_fault(&env);

@@ -1,7 +1,7 @@
 /* What the host and the kernel of the CPU's radix sort agree on. The engine's memory starts with an lw_cpu_sort_plan,
  * and then has a room for each worker. */
-#ifndef LW_ALGORITHMS_SORT_KERNEL_CPU_PLAN_H
-#define LW_ALGORITHMS_SORT_KERNEL_CPU_PLAN_H
+#ifndef LW_ALGORITHMS_SORT_CPU_PROTOCOL_H
+#define LW_ALGORITHMS_SORT_CPU_PROTOCOL_H
 
 #include <lanework/decompose.h>
 
@@ -22,19 +22,21 @@ enum {
     LW_CROWDS_ARRAY,
     LW_TALLIES_ARRAY,
     LW_PLACES_ARRAY,
-    LW_SLOTS_ARRAY,
+    LW_TURNS_ARRAY,
     LW_TEAM_STARTS_ARRAY,
     LW_OWN_STARTS_ARRAY,
     LW_STRETCHES_ARRAY,
     LW_ROOM_ARRAYS
 };
 
-enum { LW_NETWORK_MARGIN = 256 }; /* bytes that the network may touch at each end of an array */
+enum {
+    LW_MOST_INDEX_BITS = 16, /* of the items of a leaf */
+    LW_NETWORK_MARGIN = 256  /* bytes that the network may touch at each end of an array */
+};
 
 typedef struct {
     lw_u64 workers, first_room, room_bytes, arrays[LW_ROOM_ARRAYS];
     lw_u64 leaf_items;   /* the most that a room sorts without a split */
-    lw_u64 bucket_items; /* that a split aims at */
     lw_u64 most_buckets; /* of a split, with the two outer ones */
     lw_bool streams;
 

@@ -1,11 +1,11 @@
 /* Odd-even transposition of plain numbers, as a pipeline in vector registers. It sorts an array that is already cut
  * into ascending bins of up to LW_PHASES numbers, wherever the cuts lie. Needs lw_number and LW_NUMBER_BYTES. */
-#ifndef LW_ALGORITHMS_SORT_KERNEL_CPU_NETWORK_H
-#define LW_ALGORITHMS_SORT_KERNEL_CPU_NETWORK_H
+#ifndef LW_ALGORITHMS_SORT_CPU_KERNEL_NETWORK_H
+#define LW_ALGORITHMS_SORT_CPU_KERNEL_NETWORK_H
 
-#include "jit/kernel/cpu_memory.h"
+#include "algorithms/sort/cpu/protocol.h"
 
-#if defined(__AVX512F__) && !defined(__SANITIZE_ADDRESS__)
+#if defined(__AVX512F__)
 #define LW_VECTOR_BYTES 64
 #elif defined(__AVX2__)
 #define LW_VECTOR_BYTES 32
@@ -52,8 +52,9 @@ LW_DEVICE lw_numbers lw_lesser_lanes(lw_numbers a, lw_numbers b) {
 }
 
 /* Each phase orders the pairs (even[k], odd[k]), and then delays the stream by one number, which pairs each with its
- * other neighbour. `from` needs LW_PHASES + 2 * LW_LANES numbers of room after it, and `to` that much at each end. */
+ * other neighbour. Both arrays need margins. */
 LW_DEVICE void lw_transpose_bins(lw_number *to, lw_number *from, lw_u32 count) {
+    _Static_assert((LW_PHASES + 2 * LW_LANES) * LW_NUMBER_BYTES <= LW_NETWORK_MARGIN, "the margins are too narrow");
     lw_numbers earlier[LW_PHASES] = {0};
     __builtin_memset(from + count, 0xFF, (LW_PHASES + 2 * LW_LANES) * sizeof *from);
     for (lw_u64 at = 0; at < count + LW_PHASES; at += 2 * LW_LANES) {

@@ -1,8 +1,8 @@
 /* A thread's own memory, and how it moves items between there and the stores. */
-#ifndef LW_ALGORITHMS_SORT_KERNEL_CPU_ROOM_H
-#define LW_ALGORITHMS_SORT_KERNEL_CPU_ROOM_H
+#ifndef LW_ALGORITHMS_SORT_CPU_KERNEL_ROOM_H
+#define LW_ALGORITHMS_SORT_CPU_KERNEL_ROOM_H
 
-#include "algorithms/sort/kernel/cpu_plan.h"
+#include "algorithms/sort/cpu/protocol.h"
 #include "algorithms/sort/kernel/items.h"
 #include "jit/kernel/cpu_memory.h"
 
@@ -15,9 +15,6 @@
 #define LW_WITH_VALUES(...)
 typedef char lw_value;
 #endif
-
-LW_DEVICE lw_u64 lw_smaller(lw_u64 a, lw_u64 b) { return a < b ? a : b; }
-LW_DEVICE lw_u64 lw_larger(lw_u64 a, lw_u64 b) { return a > b ? a : b; }
 
 LW_DEVICE lw_cpu_sort_plan *lw_plan(const lw_env *env) { return (lw_cpu_sort_plan *)lw_memory(env, LW_TABLES_WORD); }
 
@@ -55,7 +52,7 @@ LW_DEVICE lw_u64 lw_phase(const lw_env *env, lw_u32 store) {
 
 /* How many of the items from i on go in the next batch, so that those after it start on a line of the store. */
 LW_DEVICE lw_u64 lw_batch_size(const lw_env *env, lw_u32 store, lw_u64 i, lw_u64 end) {
-    return lw_smaller(end - i, LW_BATCH - (i + lw_phase(env, store)) % LW_LINE);
+    return min(end - i, LW_BATCH - (i + lw_phase(env, store)) % LW_LINE);
 }
 
 LW_DEVICE void lw_stream_column(void *to, const void *from, lw_u64 size) {

@@ -1,9 +1,9 @@
 /* A split moves a stretch to another store, into buckets of rising codes, and keeps the order within each bucket.
  * These are one thread's steps in it. */
-#ifndef LW_ALGORITHMS_SORT_KERNEL_CPU_SPLIT_H
-#define LW_ALGORITHMS_SORT_KERNEL_CPU_SPLIT_H
+#ifndef LW_ALGORITHMS_SORT_CPU_KERNEL_SPLIT_H
+#define LW_ALGORITHMS_SORT_CPU_KERNEL_SPLIT_H
 
-#include "algorithms/sort/kernel/cpu_bins.h"
+#include "algorithms/sort/cpu/kernel/bins.h"
 
 /* Inner buckets have 2^shift codes each, from `least` on. The first and the last bucket take all others. */
 typedef struct {
@@ -24,15 +24,14 @@ LW_DEVICE lw_bounds lw_core_of(const lw_number *sample) {
     const lw_bounds all = {sample[0], sample[LW_SAMPLES - 1]}, most = {sample[STRAYS], sample[LW_SAMPLES - 1 - STRAYS]};
     const lw_number span = most.greatest - most.least;
     if (span > (all.greatest - all.least) / FAR) return all;
-    return (lw_bounds){most.least - lw_smaller(most.least - all.least, span / FAR),
-                       most.greatest + lw_smaller(all.greatest - most.greatest, span / FAR)};
+    return (lw_bounds){most.least - min(most.least - all.least, span / FAR),
+                       most.greatest + min(all.greatest - most.greatest, span / FAR)};
 }
 
 LW_DEVICE lw_bounds lw_sample_bounds(lw_env *env, lw_u32 room, const lw_stretch *stretch) {
     const lw_bench bench = lw_bench_in(env, room);
     const lw_u64 step = (stretch->end - stretch->begin) / LW_SAMPLES;
     lw_bounds bounds = LW_NO_BOUNDS;
-#pragma GCC unroll 1
     for (lw_u64 k = 0; k < LW_SAMPLES; k++) {
         /* Uneven steps, which no period in the keys follows. */
         const lw_u64 i = stretch->begin + k * step + (k * k * 40503 % 65536 * step >> 16);
@@ -46,8 +45,11 @@ LW_STEP lw_cuts lw_choose_cuts(lw_env *restrict env, lw_u32 room, const lw_stret
     const lw_cpu_sort_plan *plan = lw_plan(env);
     const lw_bounds bounds = stretch->has_fooled_sample ? (lw_bounds){stretch->least, stretch->greatest}
                                                         : lw_sample_bounds(env, room, stretch);
-    const lw_u64 wanted = lw_larger(least_buckets, (stretch->end - stretch->begin) / plan->bucket_items);
-    const lw_u32 shift = lw_shift_for(bounds.greatest - bounds.least, lw_smaller(wanted, plan->most_buckets - 2));
+    const lw_u64 count = stretch->end - stretch->begin;
+    /* The shift may halve the buckets, which should still be leaves. */
+    const lw_u64 needed = max(least_buckets, count / plan->leaf_items * 9 / 4);
+    const lw_u64 wanted = max(needed, min(count / LW_BUCKET_ITEMS, LW_USUAL_BUCKETS));
+    const lw_u32 shift = lw_shift_for(bounds.greatest - bounds.least, min(wanted, plan->most_buckets - 2));
     return (lw_cuts){bounds.least, shift, ((bounds.greatest - bounds.least) >> shift) + 1};
 }
 
@@ -55,10 +57,9 @@ LW_STEP lw_cuts lw_choose_cuts(lw_env *restrict env, lw_u32 room, const lw_stret
  * that no input can keep a sort from shrinking either its stretches or their bounds. */
 LW_DEVICE lw_stretch lw_bucket(const lw_stretch *whole, lw_cuts cuts, const lw_u64 *starts, lw_u64 bucket) {
     const lw_u64 least = bucket ? cuts.least + ((bucket - 1) << cuts.shift) : whole->least;
-    const lw_u64 greatest = !bucket ? cuts.least - 1
-                            : bucket > cuts.inner
-                                ? whole->greatest
-                                : least + lw_smaller(((lw_u64)1 << cuts.shift) - 1, whole->greatest - least);
+    const lw_u64 greatest = !bucket               ? cuts.least - 1
+                            : bucket > cuts.inner ? whole->greatest
+                                                  : least + min(((lw_u64)1 << cuts.shift) - 1, whole->greatest - least);
     const lw_bool is_most = starts[bucket + 1] - starts[bucket] > (whole->end - whole->begin) / 2;
     return (lw_stretch){starts[bucket],
                         starts[bucket + 1],
@@ -94,7 +95,7 @@ LW_STEP void lw_count_part(lw_env *restrict env, lw_u32 room, const lw_stretch *
     lw_bool falls = false;
     __builtin_memset(tallies, 0, (cuts.inner + 2) * sizeof *tallies);
     for (lw_u64 i = part.begin; i < part.end; i += LW_BATCH) {
-        const lw_u64 count = lw_smaller(LW_BATCH, part.end - i);
+        const lw_u64 count = min(LW_BATCH, part.end - i);
         lw_u32 buckets[LW_BATCH];
         lw_prefetch_keys(env, store, i, LW_BATCH, LW_PREFETCH_BYTES);
         falls = falls || !lw_is_in_order(env, store, i - (i > stretch->begin), i + count);
@@ -108,57 +109,60 @@ LW_STEP void lw_count_part(lw_env *restrict env, lw_u32 room, const lw_stretch *
     tallies[cuts.inner + 2] = falls;
 }
 
-/* Items wait in the room until they fill a run, which is whole lines of their bucket. */
+/* Items wait in the room until they fill their bucket's run, which is whole lines of the store. */
 typedef struct {
     lw_key *keys;
     lw_value *values;
-    lw_u32 *slots;  /* for each bucket, where its next item waits */
-    lw_u64 *places; /* and where the first that waits will go */
+    lw_u64 *places; /* for each bucket, where the first item that waits will go */
     lw_u64 phase;
     lw_u32 store;
     lw_bool streams;
 } lw_runs;
 
-LW_DEVICE lw_u32 lw_first_slot(const lw_runs *runs, lw_u64 bucket) {
-    return bucket * LW_RUN + (runs->places[bucket] + runs->phase) % LW_RUN;
-}
-
-LW_DEVICE void lw_flush_run(lw_env *env, const lw_runs *runs, lw_u64 bucket) {
-    const lw_u32 first = lw_first_slot(runs, bucket), count = runs->slots[bucket] - first;
-    if (__builtin_expect(count == LW_RUN, true))
-        lw_put_items(env, runs->store, runs->places[bucket], runs->keys + first, runs->values + first, LW_RUN,
-                     runs->streams);
+/* Puts out the items that wait in a run, up to its slot `end`. */
+LW_STEP void lw_flush_run(lw_env *restrict env, const lw_runs *restrict runs, lw_u64 bucket, lw_u64 end) {
+    const lw_u64 place = runs->places[bucket], begin = (place + runs->phase) % LW_RUN, first = bucket * LW_RUN + begin;
+    runs->places[bucket] += end - begin;
+    if (!runs->streams) lw_prefetch_items(env, runs->store, place + end - begin, LW_RUN, 0);
+    if (end - begin == LW_RUN)
+        lw_put_items(env, runs->store, place, runs->keys + first, runs->values + first, LW_RUN, runs->streams);
     else
-        lw_put(env, runs->store, runs->places[bucket], runs->keys + first, runs->values + first, count, runs->streams);
-    runs->places[bucket] += count;
-    runs->slots[bucket] = bucket * LW_RUN;
+        lw_put(env, runs->store, place, runs->keys + first, runs->values + first, end - begin, runs->streams);
 }
 
-/* Moves a part of the stretch to the places that the room has for its buckets. */
+/* Moves a part of the stretch to the places that the room has for its buckets. A batch takes its slots before it fills
+ * them, or else each look at a bucket's turn would wait to learn where the item before it went. */
 LW_STEP void lw_scatter_part(lw_env *restrict env, lw_u32 room, const lw_stretch *stretch, lw_cuts cuts, lw_range part,
                              lw_bool streams) {
     const lw_u32 from = stretch->store, to = from == LW_SPARE ? LW_HOME : LW_SPARE;
-    const lw_runs runs = {lw_array_in(env, room, LW_HELD_KEYS_ARRAY),
-                          lw_array_in(env, room, LW_HELD_VALUES_ARRAY),
-                          lw_array_in(env, room, LW_SLOTS_ARRAY),
-                          lw_array_in(env, room, LW_PLACES_ARRAY),
-                          lw_phase(env, to),
-                          to,
-                          streams};
-    for (lw_u64 bucket = 0; bucket < cuts.inner + 2; bucket++) runs.slots[bucket] = lw_first_slot(&runs, bucket);
+    lw_key *const run_keys = lw_array_in(env, room, LW_HELD_KEYS_ARRAY);
+    lw_value *const run_values = lw_array_in(env, room, LW_HELD_VALUES_ARRAY);
+    lw_u32 buckets[LW_BATCH] = {0}, slots[LW_BATCH + LW_SLOTS_AHEAD] = {0};
+    lw_u32 *const turns = lw_array_in(env, room, LW_TURNS_ARRAY);
+    const lw_runs runs = {run_keys,          run_values, lw_array_in(env, room, LW_PLACES_ARRAY),
+                          lw_phase(env, to), to,         streams};
+    for (lw_u64 bucket = 0; bucket < cuts.inner + 2; bucket++) turns[bucket] = runs.places[bucket] + runs.phase;
     for (lw_u64 i = part.begin; i < part.end; i += LW_BATCH) {
-        const lw_u64 count = lw_smaller(LW_BATCH, part.end - i);
-        lw_u32 buckets[LW_BATCH];
+        const lw_u64 count = min(LW_BATCH, part.end - i);
+        lw_key keys[LW_BATCH];
+        lw_value values[LW_BATCH];
         lw_prefetch_items(env, from, i, LW_BATCH, LW_PREFETCH_BYTES);
+        lw_get(env, from, i, keys, values, count);
         lw_find_buckets(env, cuts, from, i, buckets, count);
+#pragma GCC unroll 4
+        for (lw_u64 k = 0; k < count; k++) slots[k] = turns[buckets[k]]++;
+        for (lw_u64 k = 0; k < LW_BATCH; k++) slots[k] = buckets[k] * LW_RUN + slots[k] % LW_RUN;
+#pragma GCC unroll 4
         for (lw_u64 k = 0; k < count; k++) {
-            const lw_u64 bucket = buckets[k], slot = runs.slots[bucket]++;
-            runs.keys[slot] = lw_load_key(env, from, i + k);
-            LW_WITH_VALUES(runs.values[slot] = lw_load_value(env, from, i + k);)
-            if (__builtin_expect((slot + 1) % LW_RUN == 0, false)) lw_flush_run(env, &runs, bucket);
+            const lw_u64 slot = slots[k];
+            lw_prefetch_to_l1((lw_u64)run_keys + slots[k + LW_SLOTS_AHEAD] * sizeof *keys);
+            LW_WITH_VALUES(lw_prefetch_to_l1((lw_u64)run_values + slots[k + LW_SLOTS_AHEAD] * sizeof *values);)
+            run_keys[slot] = keys[k];
+            LW_WITH_VALUES(run_values[slot] = values[k];)
+            if (__builtin_expect((slot + 1) % LW_RUN == 0, false)) lw_flush_run(env, &runs, slot / LW_RUN, LW_RUN);
         }
     }
-    for (lw_u64 bucket = 0; bucket < cuts.inner + 2; bucket++) lw_flush_run(env, &runs, bucket);
+    for (lw_u64 bucket = 0; bucket < cuts.inner + 2; bucket++) lw_flush_run(env, &runs, bucket, turns[bucket] % LW_RUN);
     lw_finish_streaming();
 }
 
