@@ -1,10 +1,13 @@
-// The warp and block sums of <lanework/device.h> beside CUB's, repeated in registers so that memory does not count.
+// The warp and block sums and sorts of <lanework/device.h> beside CUB's, repeated so that memory does not count.
 #include "device.cuh"
 
+#include <cub/block/block_merge_sort.cuh>
 #include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
+#include <cub/warp/warp_merge_sort.cuh>
 #include <cub/warp/warp_reduce.cuh>
 #include <cub/warp/warp_scan.cuh>
+#include <lanework/device/sort.h>
 
 namespace {
 
@@ -116,10 +119,75 @@ template <class T, collective... Kinds> void sum_rows(const report &out, const c
     (block_row<Kinds, T, 1024, 4>(out, type), ...);
 }
 
+// Each round scrambles the last one's sorted keys, to 16 bits so that some repeat.
+template <int Items, class Sort> __device__ void repeat_sort(uint32_t *data, const int *table, Sort sort) {
+    uint32_t keys[Items], values[Items], kept = 0;
+    for (int k = 0; k < Items; k++) keys[k] = values[k] = table[threadIdx.x * Items + k];
+#pragma unroll 1
+    for (int round = 0; round < rounds / 8; round++) {
+        for (int k = 0; k < Items; k++) keys[k] = (keys[k] + threadIdx.x * Items + k) * 0x9E3779B1U >> 16;
+        sort(keys, values);
+        __syncthreads();
+    }
+    for (int k = 0; k < Items; k++) kept = kept * 31 + keys[k] + values[k];
+    data[blockIdx.x * blockDim.x + threadIdx.x] = kept;
+}
+
+// A width of 0 is the whole block.
+template <bool HasValues, int Threads, int Items, int Width>
+__global__ void __launch_bounds__(Threads) lanework_sort(uint32_t *data, const int *table) {
+    repeat_sort<Items>(data, table, [&](auto &keys, auto &values) {
+        if constexpr (HasValues) {
+            __shared__ LW_SORT_PAIRS_STORAGE(uint32_t, uint32_t, Threads, Items) storage;
+            if constexpr (Width != 0)
+                lw_warp_sort_pairs(keys, values, lw_op_less, Width, LW_FULL_TILE, &storage);
+            else
+                lw_block_sort_pairs(keys, values, lw_op_less, LW_FULL_TILE, &storage);
+        } else {
+            __shared__ LW_SORT_STORAGE(uint32_t, Threads, Items) storage;
+            if constexpr (Width != 0)
+                lw_warp_sort(keys, lw_op_less, Width, LW_FULL_TILE, &storage);
+            else
+                lw_block_sort(keys, lw_op_less, LW_FULL_TILE, &storage);
+        }
+    });
+}
+
+template <bool HasValues, int Threads, int Items, int Width>
+__global__ void __launch_bounds__(Threads) cub_sort(uint32_t *data, const int *table) {
+    using value = std::conditional_t<HasValues, uint32_t, cub::NullType>;
+    constexpr int group = Width ? Width : Threads;
+    using sorter = std::conditional_t<Width != 0, cub::WarpMergeSort<uint32_t, Items, Width ? Width : 1, value>,
+                                      cub::BlockMergeSort<uint32_t, Threads, Items, value>>;
+    __shared__ typename sorter::TempStorage storage[Threads / group];
+    repeat_sort<Items>(data, table, [&](auto &keys, auto &values) {
+        if constexpr (HasValues)
+            sorter(storage[Width ? threadIdx.x / group : 0]).StableSort(keys, values, cuda::std::less<>());
+        else
+            sorter(storage[Width ? threadIdx.x / group : 0]).StableSort(keys, cuda::std::less<>());
+    });
+}
+
+template <int Threads, int Items, int Width = 0> void sort_rows(const report &out) {
+    const std::string shape = std::to_string(Width ? Width : Threads) + " x " + std::to_string(Items);
+    const char *job = Width ? "warp_sort" : "block_sort";
+    compare<uint32_t>(out, {job, "u32", shape, Threads * Items, 0}, Threads,
+                      lanework_sort<false, Threads, Items, Width>, cub_sort<false, Threads, Items, Width>);
+    compare<uint32_t>(out, {job, "u32 pairs", shape, Threads * Items, 0}, Threads,
+                      lanework_sort<true, Threads, Items, Width>, cub_sort<true, Threads, Items, Width>);
+}
+
 } // namespace
 
 void collective_rows(const report &out) {
     sum_rows<uint32_t, reduce, inclusive, exclusive>(out, "u32");
     sum_rows<uint64_t, reduce, inclusive, exclusive>(out, "u64");
     sum_rows<float, reduce, inclusive, exclusive>(out, "f32");
+    sort_rows<warp_threads, 1, 32>(out);
+    sort_rows<warp_threads, 4, 32>(out);
+    sort_rows<warp_threads, 7, 8>(out);
+    sort_rows<128, 1>(out);
+    sort_rows<256, 8>(out);
+    sort_rows<256, 17>(out);
+    sort_rows<1024, 4>(out);
 }
