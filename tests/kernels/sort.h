@@ -27,11 +27,11 @@ LW_DEVICE lw_bool ranks_lower(card a, card b, lw_u32 noise, int *faults) {
 #define SORT_BOTH(sort, sort_pairs)                                \
     LW_SHARED union {                                              \
         LW_SORT_STORAGE(card, THREADS, ITEMS) keys;                \
-        LW_SORT_PAIRS_STORAGE(card, lw_u16, THREADS, ITEMS) pairs; \
+        LW_SORT_PAIRS_STORAGE(card, lw_u64, THREADS, ITEMS) pairs; \
     } storage;                                                     \
     const lw_u64 first = lw_block() * TILE;                        \
     card cards[ITEMS];                                             \
-    lw_u16 tags[ITEMS];                                            \
+    lw_u64 tags[ITEMS];                                            \
     int faults = 0;                                                \
     lw_load_blocked(keys + first, cards, LW_FULL_TILE);            \
     sort;                                                          \
@@ -45,7 +45,7 @@ LW_DEVICE lw_bool ranks_lower(card a, card b, lw_u32 noise, int *faults) {
     all_faults[lw_block() * THREADS + lw_thread()] = faults
 
 #if !defined(ONLY) || defined(ONLY_block_sorts)
-LW_KERNEL void block_sorts(LW_GLOBAL card *keys, LW_GLOBAL card *paired, LW_GLOBAL lw_u16 *values,
+LW_KERNEL void block_sorts(LW_GLOBAL card *keys, LW_GLOBAL card *paired, LW_GLOBAL lw_u64 *values,
                            const LW_GLOBAL lw_i64 *valids, LW_GLOBAL int *all_faults, lw_u32 width, lw_u32 noise) {
     const lw_i64 valid = valids[lw_block() * THREADS];
     (void)width;
@@ -55,7 +55,7 @@ LW_KERNEL void block_sorts(LW_GLOBAL card *keys, LW_GLOBAL card *paired, LW_GLOB
 #endif
 
 #if !defined(ONLY) || defined(ONLY_warp_sorts)
-LW_KERNEL void warp_sorts(LW_GLOBAL card *keys, LW_GLOBAL card *paired, LW_GLOBAL lw_u16 *values,
+LW_KERNEL void warp_sorts(LW_GLOBAL card *keys, LW_GLOBAL card *paired, LW_GLOBAL lw_u64 *values,
                           const LW_GLOBAL lw_i64 *valids, LW_GLOBAL int *all_faults, lw_u32 width, lw_u32 noise) {
     const lw_i64 valid = valids[lw_block() * THREADS + lw_thread() / width * width];
     SORT_BOTH(lw_warp_sort(cards, RANKS_LOWER, width, valid, &storage.keys),
@@ -76,5 +76,22 @@ LW_KERNEL void single_keys(LW_GLOBAL int *out) {
     if (t / 8 == 1) lw_warp_sort(key, lw_op_greater, 8, LW_FULL_TILE, &storage);
     out[40 + t] = key[0];
 #endif
+}
+#endif
+
+#if !defined(ONLY) || defined(ONLY_radix_ranks)
+#if !defined(BITS)
+#define BITS 8
+#endif
+
+/* Ranks each block's digits in place, and keeps where each digit starts. */
+LW_KERNEL void radix_ranks(LW_GLOBAL lw_u32 *all_digits, const LW_GLOBAL lw_i64 *valids, LW_GLOBAL lw_u32 *starts) {
+    LW_SHARED LW_RANK_STORAGE(BITS, THREADS) storage;
+    lw_u32 digits[ITEMS];
+    lw_load_warp_striped(all_digits + lw_block() * TILE, digits, LW_FULL_TILE);
+    lw_block_radix_rank(digits, digits, valids[lw_block()], &storage);
+    lw_store_warp_striped(digits, all_digits + lw_block() * TILE, LW_FULL_TILE);
+    for (lw_u32 digit = lw_thread(); digit < 1 << BITS; digit += THREADS)
+        starts[(lw_block() << BITS) + digit] = lw_digit_start(digit, &storage);
 }
 #endif
