@@ -1,37 +1,47 @@
-/* The steps behind sort.h and the library's merges. An item is a struct with the member `key`, and two sorted runs lie
- * side by side, from `begin` to `middle` and from there to `end`. Equal keys keep their order. */
+/* The steps behind sort.h and the library's merges. Two sorted runs lie side by side, from `begin` to `middle` and from
+ * there to `end`. Equal keys keep their order. */
 #ifndef LANEWORK_DEVICE_MERGE_H
 #define LANEWORK_DEVICE_MERGE_H
 
 #include <lanework/device/atomic.h>
 #include <lanework/device/exchange.h>
 
-/* The types of items. One that fills a power of two moves in one access. */
-#define LW_LARGER_(a, b) ((a) > (b) ? (a) : (b))
-#define LW_ALIGNED_FOR_(size, least) __attribute__((aligned(LW_LARGER_(LW_POWER_IN_(size, 16), least))))
-#define LW_KEY_ITEM_(key_type)                                        \
-    struct LW_ALIGNED_FOR_(sizeof(key_type), __alignof__(key_type)) { \
-        key_type key;                                                 \
+/* The members of shared storage. Without values, there is a single one that is not used. A slot that fills a power of
+ * two moves in one access. */
+#define LW_SLOT_(type)                                                                                                \
+    struct __attribute__((aligned(LW_POWER_IN_(sizeof(type), 16) > __alignof__(type) ? LW_POWER_IN_(sizeof(type), 16) \
+                                                                                     : __alignof__(type)))) {         \
+        type item;                                                                                                    \
     }
-#define LW_PAIR_ITEM_(key_type, value_type)                                              \
-    struct LW_ALIGNED_FOR_(sizeof(key_type) + sizeof(value_type),                        \
-                           LW_LARGER_(__alignof__(key_type), __alignof__(value_type))) { \
-        key_type key;                                                                    \
-        value_type value;                                                                \
-    }
+#define LW_MERGE_MEMBERS_(key_type, value_type, threads, items, has_values)                           \
+    LW_SLOT_(key_type) keys[(threads) * (items)] __attribute__((aligned(16)));                        \
+    LW_SLOT_(value_type) values[(has_values) ? (threads) * (items) : 1] __attribute__((aligned(16))); \
+    lw_u32 splits[threads]
+#define LW_HAS_VALUES_(storage) (LW_EXTENT((storage)->values) == LW_EXTENT((storage)->keys))
+#define LW_ITEMS_OF_(storage) (LW_EXTENT((storage)->keys) / LW_EXTENT((storage)->splits))
+
+/* Declares the thread's items, lw_keys_ and lw_values_, which the steps below share. */
+#define LW_HOLD_ITEMS_(storage)                                    \
+    LW_TYPEOF((storage)->keys[0]) lw_keys_[LW_ITEMS_OF_(storage)]; \
+    LW_TYPEOF((storage)->values[0]) lw_values_[LW_ITEMS_OF_(storage)]
+
+#define LW_SWAP_(array, k)                                                                                            \
+    do {                                                                                                              \
+        LW_TYPEOF((array)[0]) lw_held_;                                                                               \
+        LW_MOVE_(lw_held_, (array)[k]), LW_MOVE_((array)[k], (array)[(k) + 1]), LW_MOVE_((array)[(k) + 1], lw_held_); \
+    } while (0)
 
 LW_DEVICE lw_u32 lw_even_then_odd_(lw_u32 n, lw_u32 evens) { return n < evens ? 2 * n : 2 * (n - evens) + 1; }
 
 /* Half as many of these as there are items, rounded up, sort a thread's array. `is_linked` says whether the items lw_k_
  * and lw_k_ + 1 both exist and belong together. */
-#define LW_SWAP_NEIGHBOURS_(items, less, is_linked)                                      \
-    LW_ITEM_LOOP_                                                                        \
-    for (lw_u32 lw_pair_ = 0; lw_pair_ + 1 < LW_EXTENT(items); lw_pair_++) {             \
-        const lw_u32 lw_k_ = lw_even_then_odd_(lw_pair_, LW_EXTENT(items) / 2);          \
-        LW_TYPEOF((items)[0]) lw_left_, lw_right_;                                       \
-        LW_MOVE_(lw_left_, (items)[lw_k_]), LW_MOVE_(lw_right_, (items)[lw_k_ + 1]);     \
-        if ((is_linked) && less(lw_right_.key, lw_left_.key))                            \
-            LW_MOVE_((items)[lw_k_], lw_right_), LW_MOVE_((items)[lw_k_ + 1], lw_left_); \
+#define LW_SWAP_NEIGHBOURS_(storage, less, is_linked)                                                  \
+    LW_ITEM_LOOP_                                                                                      \
+    for (lw_u32 lw_pair_ = 0; lw_pair_ + 1 < LW_EXTENT(lw_keys_); lw_pair_++) {                        \
+        const lw_u32 lw_k_ = lw_even_then_odd_(lw_pair_, LW_EXTENT(lw_keys_) / 2);                     \
+        const lw_bool lw_swaps_ = (is_linked) && less(lw_keys_[lw_k_ + 1].item, lw_keys_[lw_k_].item); \
+        if (lw_swaps_) LW_SWAP_(lw_keys_, lw_k_);                                                      \
+        if (lw_swaps_ && LW_HAS_VALUES_(storage)) LW_SWAP_(lw_values_, lw_k_);                         \
     }
 
 /* Sets `split` to where the first run stands when their merge has reached `place`. The second then stands at middle +
@@ -56,7 +66,7 @@ typedef struct {
     lw_u32 begin, middle, end, place, leader;
 } lw_merge_part_;
 
-/* In a sort of the slots from `begin` to `end`, where `team` threads of `items` each make a run of two. */
+/* In a sort of the slots up to `end`, where each `team` of threads merges what its two halves have sorted. */
 LW_DEVICE lw_merge_part_ lw_sorting_part_(lw_u32 team, lw_u32 items, lw_u32 end) {
     lw_merge_part_ part;
     part.leader = lw_thread() & ~(team - 1);
@@ -77,67 +87,89 @@ LW_DEVICE lw_merge_part_ lw_sorting_part_(lw_u32 team, lw_u32 items, lw_u32 end)
 /* Offsets in bytes save a shift before each load. */
 #define LW_SLOT_AT_(slots, byte) (*(const LW_LOCAL LW_TYPEOF((slots)[0]) *)((const LW_LOCAL char *)(slots) + (byte)))
 
-/* Fills `items` from the slots `a` to `a_end` and `b` to `b_end`, as far as those go. There is at least one. */
-#define LW_MERGE_ITEMS_(items, slots, a, a_end, b, b_end, less)                                                 \
-    do {                                                                                                        \
-        const lw_u32 lw_size_ = sizeof((items)[0]), lw_a_end_ = (a_end)*lw_size_, lw_b_end_ = (b_end)*lw_size_; \
-        lw_u32 lw_a_ = (a)*lw_size_, lw_b_ = (b)*lw_size_;                                                      \
-        LW_TYPEOF((items)[0]) lw_left_, lw_right_;                                                              \
-        LW_MOVE_(lw_left_, LW_SLOT_AT_(slots, lw_a_ < lw_a_end_ ? lw_a_ : lw_b_));                              \
-        LW_MOVE_(lw_right_, LW_SLOT_AT_(slots, lw_b_ < lw_b_end_ ? lw_b_ : lw_a_));                             \
-        LW_EACH_ITEM_(LW_EXTENT(items)) {                                                                       \
-            const lw_bool lw_takes_b_ =                                                                         \
-                lw_b_ < lw_b_end_ && (lw_a_ >= lw_a_end_ || less(lw_right_.key, lw_left_.key));                 \
-            LW_MOVE_((items)[lw_k_], lw_left_);                                                                 \
-            if (lw_takes_b_) LW_MOVE_((items)[lw_k_], lw_right_);                                               \
-            if (lw_takes_b_) lw_b_ += lw_size_;                                                                 \
-            if (!lw_takes_b_) lw_a_ += lw_size_;                                                                \
-            if (lw_takes_b_ & (lw_b_ < lw_b_end_)) LW_MOVE_(lw_right_, LW_SLOT_AT_(slots, lw_b_));              \
-            if (!lw_takes_b_ & (lw_a_ < lw_a_end_)) LW_MOVE_(lw_left_, LW_SLOT_AT_(slots, lw_a_));              \
-        }                                                                                                       \
+LW_DEVICE lw_u32 lw_rescale_(lw_u32 byte, lw_u32 size, lw_u32 new_size) {
+    return new_size % size ? size % new_size ? byte / size * new_size : byte / (size / new_size)
+                           : byte * (new_size / size);
+}
+
+/* Takes the thread's items from the slots `a` to `a_end` and `b` to `b_end`, as far as those go. There is at least one.
+ */
+#define LW_MERGE_ITEMS_(storage, a, a_end, b, b_end, less)                                                        \
+    do {                                                                                                          \
+        const lw_u32 lw_size_ = sizeof lw_keys_[0], lw_a_end_ = (a_end)*lw_size_, lw_b_end_ = (b_end)*lw_size_;   \
+        lw_u32 lw_a_ = (a)*lw_size_, lw_b_ = (b)*lw_size_;                                                        \
+        LW_TYPEOF(lw_keys_[0]) lw_left_, lw_right_;                                                               \
+        LW_MOVE_(lw_left_, LW_SLOT_AT_((storage)->keys, lw_a_ < lw_a_end_ ? lw_a_ : lw_b_));                      \
+        LW_MOVE_(lw_right_, LW_SLOT_AT_((storage)->keys, lw_b_ < lw_b_end_ ? lw_b_ : lw_a_));                     \
+        LW_EACH_ITEM_(LW_EXTENT(lw_keys_)) {                                                                      \
+            const lw_bool lw_takes_b_ =                                                                           \
+                lw_b_ < lw_b_end_ && (lw_a_ >= lw_a_end_ || less(lw_right_.item, lw_left_.item));                 \
+            const lw_u32 lw_taken_ = lw_takes_b_ ? lw_b_ : lw_a_;                                                 \
+            LW_MOVE_(lw_keys_[lw_k_], lw_left_);                                                                  \
+            if (lw_takes_b_) LW_MOVE_(lw_keys_[lw_k_], lw_right_);                                                \
+            if (LW_HAS_VALUES_(storage) && (lw_takes_b_ | (lw_a_ < lw_a_end_)))                                   \
+                LW_MOVE_(lw_values_[lw_k_],                                                                       \
+                         LW_SLOT_AT_((storage)->values, lw_rescale_(lw_taken_, lw_size_, sizeof lw_values_[0]))); \
+            if (lw_takes_b_) lw_b_ += lw_size_;                                                                   \
+            if (!lw_takes_b_) lw_a_ += lw_size_;                                                                  \
+            if (lw_takes_b_ & (lw_b_ < lw_b_end_)) LW_MOVE_(lw_right_, LW_SLOT_AT_((storage)->keys, lw_b_));      \
+            if (!lw_takes_b_ & (lw_a_ < lw_a_end_)) LW_MOVE_(lw_left_, LW_SLOT_AT_((storage)->keys, lw_a_));      \
+        }                                                                                                         \
     } while (0)
 
-/* Writes the first `count` items to the slots from `place`. */
-#define LW_PUT_ITEMS_(items, slots, place, count)                                               \
-    do {                                                                                        \
-        if ((count) == LW_EXTENT(items)) {                                                      \
-            LW_EACH_ITEM_(LW_EXTENT(items)) LW_MOVE_((slots)[(place) + lw_k_], (items)[lw_k_]); \
-        } else if (count) {                                                                     \
-            LW_EACH_ITEM_(LW_EXTENT(items)) {                                                   \
-                if (lw_k_ < (count)) LW_MOVE_((slots)[(place) + lw_k_], (items)[lw_k_]);        \
-            }                                                                                   \
-        }                                                                                       \
+/* Between the thread's item lw_k_ and its slot, counted from `place`. */
+#define LW_GET_ITEM_(storage, place)                                                                    \
+    do {                                                                                                \
+        LW_MOVE_(lw_keys_[lw_k_], ((storage)->keys + (place))[lw_k_]);                                  \
+        if (LW_HAS_VALUES_(storage)) LW_MOVE_(lw_values_[lw_k_], ((storage)->values + (place))[lw_k_]); \
+    } while (0)
+#define LW_PUT_ITEM_(storage, place)                                                                    \
+    do {                                                                                                \
+        LW_MOVE_(((storage)->keys + (place))[lw_k_], lw_keys_[lw_k_]);                                  \
+        if (LW_HAS_VALUES_(storage)) LW_MOVE_(((storage)->values + (place))[lw_k_], lw_values_[lw_k_]); \
+    } while (0)
+
+#define LW_PUT_ITEMS_(storage, place, count)                                 \
+    do {                                                                     \
+        if ((count) == LW_EXTENT(lw_keys_)) {                                \
+            LW_EACH_ITEM_(LW_EXTENT(lw_keys_)) LW_PUT_ITEM_(storage, place); \
+        } else if (count) {                                                  \
+            LW_EACH_ITEM_(LW_EXTENT(lw_keys_)) {                             \
+                if (lw_k_ < (count)) LW_PUT_ITEM_(storage, place);           \
+            }                                                                \
+        }                                                                    \
     } while (0)
 
 LW_DEVICE lw_u32 lw_items_between_(lw_u32 place, lw_u32 end, lw_u32 most) {
     return place >= end ? 0 : end - place < most ? end - place : most;
 }
 
-/* Merges in place, by way of each thread's array `items`. `splits` has a word for each thread, and the barrier `sync`
- * covers the threads of the merge. An inconsistent `less` can make their splits cross, which would lose some items and
- * double others. A thread that sees this spoils the leader's split, and then the slots stay as they are. */
-#define LW_MERGE_SLOTS_(items, slots, splits, part, less, sync)                                                        \
-    do {                                                                                                               \
-        const lw_u32 lw_count_ =                                                                                       \
-            (part).middle < (part).end ? lw_items_between_((part).place, (part).end, LW_EXTENT(items)) : 0;            \
-        lw_u32 lw_split_ = 0;                                                                                          \
-        sync;                                                                                                          \
-        if (lw_count_)                                                                                                 \
-            LW_FIND_SPLIT_(lw_split_, (part).begin, (part).middle, (part).end, (part).place,                           \
-                           less((slots)[lw_second_].key, (slots)[lw_first_].key));                                     \
-        (splits)[lw_thread()] = lw_split_;                                                                             \
-        sync;                                                                                                          \
-        if (lw_count_) {                                                                                               \
-            const lw_u32 lw_next_ = (part).place + lw_count_ < (part).end ? (splits)[lw_thread() + 1] : (part).middle; \
-            const lw_u32 lw_other_ = (part).middle + (part).place - lw_split_;                                         \
-            if (lw_next_ - lw_split_ > lw_count_)                                                                      \
-                (void)lw_atomic_or(&(splits)[(part).leader], ~0U);                                                     \
-            else                                                                                                       \
-                LW_MERGE_ITEMS_(items, slots, lw_split_, lw_next_, lw_other_,                                          \
-                                lw_other_ + lw_count_ - (lw_next_ - lw_split_), less);                                 \
-        }                                                                                                              \
-        sync;                                                                                                          \
-        if ((splits)[(part).leader] != ~0U) LW_PUT_ITEMS_(items, slots, (part).place, lw_count_);                      \
+/* Merges in place, by way of each thread's items. The barrier `sync` covers the threads of the merge. An inconsistent
+ * `less` can make their splits cross, which would lose some items and double others. A thread that sees this spoils the
+ * leader's split, and then the slots stay as they are. */
+#define LW_MERGE_SLOTS_(storage, part, less, sync)                                                             \
+    do {                                                                                                       \
+        const lw_u32 lw_count_ =                                                                               \
+            (part).middle < (part).end ? lw_items_between_((part).place, (part).end, LW_EXTENT(lw_keys_)) : 0; \
+        lw_u32 lw_split_ = 0;                                                                                  \
+        sync;                                                                                                  \
+        if (lw_count_)                                                                                         \
+            LW_FIND_SPLIT_(lw_split_, (part).begin, (part).middle, (part).end, (part).place,                   \
+                           less((storage)->keys[lw_second_].item, (storage)->keys[lw_first_].item));           \
+        (storage)->splits[lw_thread()] = lw_split_;                                                            \
+        sync;                                                                                                  \
+        if (lw_count_) {                                                                                       \
+            const lw_u32 lw_next_ =                                                                            \
+                (part).place + lw_count_ < (part).end ? (storage)->splits[lw_thread() + 1] : (part).middle;    \
+            const lw_u32 lw_other_ = (part).middle + (part).place - lw_split_;                                 \
+            if (lw_next_ - lw_split_ > lw_count_)                                                              \
+                (void)lw_atomic_or(&(storage)->splits[(part).leader], ~0U);                                    \
+            else                                                                                               \
+                LW_MERGE_ITEMS_(storage, lw_split_, lw_next_, lw_other_,                                       \
+                                lw_other_ + lw_count_ - (lw_next_ - lw_split_), less);                         \
+        }                                                                                                      \
+        sync;                                                                                                  \
+        if ((storage)->splits[(part).leader] != ~0U) LW_PUT_ITEMS_(storage, (part).place, lw_count_);          \
     } while (0)
 
 #endif

@@ -9,27 +9,51 @@
 static uint64_t parts_of(uint64_t count, uint64_t size) { return lw_decompose_blocked(count, size).parts; }
 
 static uint32_t item_size(const lw_merge_request *request) {
-    const lw_type_info *key = lw_info(request->key), *value = lw_info(request->value);
-    if (!request->value) return key->size;
-    const uint32_t alignment = key->alignment > value->alignment ? key->alignment : value->alignment;
-    return (uint32_t)parts_of(key->size + value->size, alignment) * alignment;
+    return (uint32_t)(lw_size_of(request->key) + (request->value ? lw_size_of(request->value) : 0));
 }
 
-/* Besides its items, each thread has a word for its split and one for its segment. */
+static bool is_in_words(lw_type type) { return !type || lw_info(type)->alignment >= sizeof(uint32_t); }
+static bool takes_several_loads(lw_type type) { return type && lw_size_of(type) > lw_info(type)->alignment; }
+
+/* Long runs for each thread save searches and stages. Short ones, in more threads, are done sooner. */
+static void choose_block(lw_merge_plan *plan, const lw_device *device, const lw_merge_request *request) {
+    const uint32_t fitting = LW_MERGED_BYTES / item_size(request);
+    const bool is_quick = request->is_sort && fitting > LW_MERGED_ITEMS &&
+                          request->count / device->multiprocessors < LW_SMALL_MERGE_SORT_ITEMS;
+    const uint32_t most = is_quick ? LW_QUICKLY_SORTED_ITEMS : request->is_sort ? LW_SORTED_ITEMS : LW_MERGED_ITEMS;
+    plan->items = (fitting < most ? fitting : most) | 1;
+    plan->threads = lw_fitting_threads(device, is_quick ? LW_QUICKLY_SORTING_THREADS : LW_MERGING_THREADS);
+}
+
+/* A small sort takes as many tiles as its stages can merge, since smaller ones are sorted sooner. */
+static void spread_tiles(lw_merge_plan *plan, const lw_device *device, uint64_t count) {
+    uint64_t tiles = 1;
+    while (tiles < parts_of(count, plan->tile)) tiles <<= plan->way_bits;
+    if (tiles > device->multiprocessors) tiles = device->multiprocessors;
+    const uint64_t tile = parts_of(parts_of(count, tiles), device->info.warp_size) * device->info.warp_size;
+    if (tile < plan->tile) plan->tile = (uint32_t)tile;
+}
+
+/* Besides its items, each thread has a word of shared memory for its split and one for its segment. */
 static bool plan_blocks(lw_merge_plan *plan, const lw_device *device, const lw_merge_request *request) {
-    const uint32_t size = item_size(request), fitting = LW_MERGED_BYTES / size, warp = device->info.warp_size;
+    const uint32_t size = item_size(request), warp = device->info.warp_size;
     if (device->backend->run_loop || !device->info.has_independent_warps || size > LW_MAX_BLOCK_MERGED_SIZE)
         return false;
-    plan->items = fitting < LW_MOST_MERGED_ITEMS ? (fitting - 1) | 1 : LW_MOST_MERGED_ITEMS;
-    const uint32_t thread_bytes = plan->items * size + 2 * (uint32_t)sizeof(uint32_t);
-    plan->threads = lw_fitting_threads(device, LW_MERGING_THREADS);
-    while (plan->threads * thread_bytes > device->info.max_shared_bytes) plan->threads /= 2;
-    plan->shared_bytes = plan->threads * thread_bytes;
-    plan->resident_blocks = 1;
     plan->way_bits = request->is_sort && lw_size_of(request->key) <= LW_MAX_FOUR_WAY_KEY_SIZE ? 2 : 1;
+    choose_block(plan, device, request);
+    const uint32_t thread_bytes = plan->items * size + 2 * (uint32_t)sizeof(uint32_t);
+    while (plan->threads * thread_bytes + LW_ROOM_SPARE_BYTES > device->info.max_shared_bytes && plan->threads)
+        plan->threads /= 2;
+    if (plan->threads < warp || plan->threads < LW_FEWEST_MERGING_THREADS) return false;
+    plan->shared_bytes = plan->threads * thread_bytes + LW_ROOM_SPARE_BYTES;
+    const uint32_t registers = (plan->items + LW_HELD_MERGED_ITEMS) * (uint32_t)parts_of(size, sizeof(uint32_t));
+    plan->resident_blocks = LW_MULTIPROCESSOR_REGISTERS / plan->threads / (registers + LW_MERGING_REGISTERS);
+    plan->is_flat = request->are_columns && is_in_words(request->key) && is_in_words(request->value) &&
+                    (takes_several_loads(request->key) || takes_several_loads(request->value));
     /* Two merges side by side may each leave a thread half idle. */
     plan->tile = (plan->threads - (plan->way_bits > 1)) * plan->items / warp * warp;
-    return plan->tile && plan->threads >= warp;
+    if (request->is_sort && !plan->has_segments) spread_tiles(plan, device, request->count);
+    return true;
 }
 
 /* A CPU's threads each get the same count of tiles, and a power of two of them wastes no stage. */
@@ -46,6 +70,7 @@ static void plan_threads(lw_merge_plan *plan, const lw_device *device, const lw_
         tile = request->count ? parts_of(request->count, tiles) : 1;
     }
     plan->is_serial = true;
+    plan->is_wide = item_size(request) > LW_MAX_BLENDED_SIZE;
     plan->threads = lw_striding_threads(device, LW_SERIAL_THREADS);
     plan->items = plan->way_bits = 1;
     plan->shared_bytes = 0;
@@ -55,7 +80,6 @@ static void plan_threads(lw_merge_plan *plan, const lw_device *device, const lw_
 lw_merge_plan lw_plan_merge(const lw_device *device, const lw_merge_request *request) {
     lw_merge_plan plan = {.has_segments = request->has_offsets || request->row_length,
                           .has_offsets = request->has_offsets,
-                          .step_bits = 1,
                           .work = LW_COMPARING_WORK + item_size(request) + request->work};
     if (!plan_blocks(&plan, device, request)) plan_threads(&plan, device, request);
     plan.place = plan.is_serial || request->count >> 31 ? LW_U64 : LW_U32;
@@ -66,8 +90,7 @@ lw_merge_plan lw_plan_merge(const lw_device *device, const lw_merge_request *req
 }
 
 uint64_t lw_merge_traits(const lw_merge_plan *plan) {
-    return (uint64_t)plan->threads << 32 | plan->items << 16 | plan->step_bits << 8 | plan->place << 1 |
-           plan->has_segments;
+    return (uint64_t)plan->threads << 32 | plan->items << 16 | plan->place << 1 | plan->has_segments;
 }
 
 /* A tile has a portion for a segment that enters it, and one for a segment that leaves it. */
@@ -80,21 +103,19 @@ uint64_t lw_merge_table_bytes(const lw_merge_plan *plan) {
 
 void lw_emit_merge_kernel(lw_program *program, const lw_merge_plan *plan, const char *layout) {
     const lw_constant_macro constants[] = {{"IS_SERIAL", plan->is_serial}, {"HAS_SEGMENTS", plan->has_segments},
-                                           {"ITEMS", plan->items},         {"WAY_BITS", plan->way_bits},
-                                           {"STEP_BITS", plan->step_bits}, {"RESIDENT_BLOCKS", plan->resident_blocks}};
+                                           {"ITEMS", plan->items},         {"SHARED_BYTES", plan->shared_bytes},
+                                           {"IS_WIDE", plan->is_wide},     {"IS_FLAT", plan->is_flat},
+                                           {"WAY_BITS", plan->way_bits},   {"RESIDENT_BLOCKS", plan->resident_blocks}};
     lw_emit_constants(program, constants, sizeof constants / sizeof *constants);
     lw_emit_typedef(program, "lw_place", plan->place);
     lw_emit_file(program, layout);
     lw_emit_file(program, plan->is_serial ? "algorithms/merge/kernel/serial.h" : "algorithms/merge/kernel/block.h");
 }
 
-/* A split takes a lane for each run. A few warps are spread over the device, since each waits for memory throughout. */
+/* Few warps are spread over the device, since each waits for memory throughout. */
 static uint64_t splitting_blocks(const lw_device *device, const lw_merge_plan *plan, uint64_t portions) {
-    const uint64_t lanes = 2 * portions << plan->way_bits, warps = parts_of(lanes, device->info.warp_size);
-    const uint64_t needed = parts_of(lanes, plan->threads);
-    return needed > device->multiprocessors  ? needed
-           : warps < device->multiprocessors ? warps
-                                             : device->multiprocessors;
+    const uint64_t needed = parts_of(2 * portions, plan->threads);
+    return needed > device->multiprocessors ? needed : device->multiprocessors;
 }
 
 lw_status lw_run_merge_pass(lw_call *call, lw_kernel *kernel, const lw_merge_plan *plan, uint32_t pass,
@@ -123,10 +144,10 @@ lw_status lw_run_merge_pass(lw_call *call, lw_kernel *kernel, const lw_merge_pla
     return LW_OK;
 }
 
-lw_status lw_run_merge_stage(lw_call *call, lw_kernel *kernel, const lw_merge_plan *plan, uint64_t longest) {
-    uint32_t bits = 0;
-    while (parts_of(longest, 1U << plan->way_bits) >> bits >> plan->step_bits) bits += plan->step_bits;
-    call->words[LW_TOP_BITS_WORD] = bits;
-    if (plan->tiles > 1) LW_TRY(lw_run_merge_pass(call, kernel, plan, LW_PASS_SPLIT, portions_of(plan)));
-    return lw_run_merge_pass(call, kernel, plan, LW_PASS_MERGE, portions_of(plan));
+lw_status lw_run_merge_stage(lw_call *call, lw_kernel *kernel, const lw_merge_plan *plan) {
+    const uint64_t portions = portions_of(plan);
+    const bool are_few = !plan->is_serial && portions / call->ctx->device->multiprocessors < LW_BLOCK_SPLIT_PORTIONS;
+    if (plan->tiles > 1)
+        LW_TRY(lw_run_merge_pass(call, kernel, plan, are_few ? LW_PASS_SPLIT_FEW : LW_PASS_SPLIT, portions));
+    return lw_run_merge_pass(call, kernel, plan, LW_PASS_MERGE, portions);
 }

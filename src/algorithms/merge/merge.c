@@ -61,6 +61,13 @@ static lw_status add_values(merge_job *job, const lw_array *const *keys, const l
     return LW_OK;
 }
 
+static bool are_columns(const merged_items *items) {
+    bool are_all = true;
+    for (unsigned k = FIRST; k <= OUTPUT && items->type; k++)
+        are_all &= lw_is_memory(items->nodes[k].shape) && type_at(items, k) == items->type;
+    return are_all;
+}
+
 static lw_status plan(merge_job *job, lw_context *ctx, const lw_array *const *keys, const lw_merge_options *options) {
     lw_call *call = &job->call;
     const uint64_t count = keys[OUTPUT]->term.count;
@@ -77,9 +84,12 @@ static lw_status plan(merge_job *job, lw_context *ctx, const lw_array *const *ke
 
     const uint64_t work = lw_work_of(&job->less, 1) + lw_work_of(job->keys.nodes, 3) + lw_work_of(job->values.nodes, 3);
     job->descending = options->descending;
-    job->plan = lw_plan_merge(
-        ctx->device,
-        &(lw_merge_request){.key = job->keys.type, .value = job->values.type, .count = count, .work = work});
+    const lw_merge_request request = {.key = job->keys.type,
+                                      .value = job->values.type,
+                                      .count = count,
+                                      .work = work,
+                                      .are_columns = are_columns(&job->keys) && are_columns(&job->values)};
+    job->plan = lw_plan_merge(ctx->device, &request);
     lw_call_size_scratch(call, tables_word, job->plan.tiles > 1 ? lw_merge_table_bytes(&job->plan) : 0);
     call->words[LW_COUNT_WORD] = count;
     call->words[LW_FIRST_COUNT_WORD] = keys[FIRST]->term.count;
@@ -101,6 +111,8 @@ static void define_items(lw_program *program, const merge_job *job, const merged
     const lw_name convert = lw_emit_converter(program, items->type, output.shape->type);
     lw_emit(program, "#define lw_store_%s(env, store, i, item) %s(env, (lw_i64)(i), 0, %s(item))\n", name, write.text,
             convert.text);
+    lw_emit(program, "#define lw_%s_words(store) ((store) == 0 ? %u : (store) == 1 ? %u : %u)\n", name,
+            items->nodes[FIRST].word, items->nodes[SECOND].word, output.word);
     lw_emit(program, "#define lw_claim_%s(env, i) %s(env, (lw_i64)(i), 0)\n", name, claim.text);
 }
 
@@ -128,7 +140,7 @@ static lw_status find_kernel(const merge_job *job, lw_kernel **kernel) {
 static lw_status launch(merge_job *job, lw_kernel *kernel) {
     const uint64_t count = job->call.words[LW_COUNT_WORD];
     if (job->claims.count) LW_TRY(lw_run_merge_pass(&job->call, kernel, &job->plan, LW_PASS_PREPARE, count));
-    return lw_run_merge_stage(&job->call, kernel, &job->plan, count);
+    return lw_run_merge_stage(&job->call, kernel, &job->plan);
 }
 
 static lw_status run(lw_context *ctx, const lw_array *const *keys, const lw_merge_options *options) {

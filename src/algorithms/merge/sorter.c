@@ -2,12 +2,15 @@
 #include "algorithms/merge/engine.h"
 #include "algorithms/sort/job.h"
 
+static bool is_column(const lw_sorted_items *items) { return !items->type || items->columns[0].type == items->type; }
+
 static lw_merge_plan plan_of(const lw_sort_job *job) {
     const lw_merge_request request = {.key = job->keys.type,
                                       .value = job->values.type,
                                       .count = job->count,
                                       .row_length = job->segment_count > 1 ? job->row_length : 0,
                                       .work = lw_work_of(&job->less, 1),
+                                      .are_columns = is_column(&job->keys) && is_column(&job->values),
                                       .is_sort = true,
                                       .has_offsets = job->offsets.shape != NULL};
     return lw_plan_merge(job->call->ctx->device, &request);
@@ -46,10 +49,9 @@ static lw_status launch(lw_sort_job *job) {
     if (plan.has_offsets) LW_TRY(lw_run_merge_pass(call, kernel, &plan, LW_PASS_PREPARE, checks));
     LW_TRY(lw_run_merge_pass(call, kernel, &plan, LW_PASS_SORT_TILES, plan.tiles));
     const uint64_t longest = longest_in_tiles(job, &plan);
-    for (uint64_t stage = 0, tiles = 1; tiles < longest; stage++) {
-        tiles <<= plan.way_bits;
+    for (uint64_t stage = 0; (longest - 1) >> stage * plan.way_bits; stage++) {
         call->words[LW_STAGE_WORD] = stage;
-        LW_TRY(lw_run_merge_stage(call, kernel, &plan, (tiles < longest ? tiles : longest) * plan.tile));
+        LW_TRY(lw_run_merge_stage(call, kernel, &plan));
     }
     return LW_OK;
 }

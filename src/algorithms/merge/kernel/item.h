@@ -4,11 +4,12 @@
 
 #include "algorithms/merge/kernel/portion.h"
 
+typedef struct {
+    lw_key key;
 #if LW_HAS_VALUES
-typedef LW_PAIR_ITEM_(lw_key, lw_value) lw_item;
-#else
-typedef LW_KEY_ITEM_(lw_key) lw_item;
+    lw_value value;
 #endif
+} lw_item;
 
 LW_DEVICE lw_item lw_load_item(lw_env *env, lw_u32 store, lw_place i) {
     lw_item item;

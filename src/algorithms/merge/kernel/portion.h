@@ -48,10 +48,15 @@ LW_DEVICE LW_GLOBAL lw_splits *lw_all_splits(const lw_env *env) {
 LW_DEVICE void lw_accuse(const lw_env *env, lw_u32 kind, lw_u64 number) { lw_tables(env)[kind] = ~number; }
 LW_DEVICE lw_u64 lw_suspect(const lw_env *env, lw_u32 kind) { return ~lw_tables(env)[kind]; }
 
-LW_DEVICE lw_bool lw_do_cross(const LW_GLOBAL lw_splits *splits) {
+LW_DEVICE lw_bool lw_do_cross(lw_splits splits) {
     lw_bool do_cross = false;
-    LW_EACH_ITEM_(LW_WAYS) do_cross |= splits->to[lw_k_] < splits->from[lw_k_];
+    LW_EACH_ITEM_(LW_WAYS) do_cross |= splits.to[lw_k_] < splits.from[lw_k_];
     return do_cross;
+}
+
+LW_DEVICE void lw_keep_splits(const lw_env *env, lw_u64 number, lw_splits splits) {
+    lw_all_splits(env)[number] = splits;
+    if (lw_do_cross(splits)) lw_accuse(env, LW_SUSPECT_PORTION, number);
 }
 
 /* Unsorted runs or an inconsistent order can make splits cross. Then every portion takes the items that lie in its own
@@ -61,7 +66,7 @@ LW_DEVICE lw_splits lw_splits_of(const lw_env *env, lw_u64 number, const lw_port
     if (lw_word(env, LW_TILES_WORD) > 1) {
         const lw_u64 suspect = lw_suspect(env, LW_SUSPECT_PORTION);
         splits = lw_all_splits(env)[number];
-        if (suspect >= lw_word(env, LW_TASKS_WORD) || !lw_do_cross(lw_all_splits(env) + suspect)) return splits;
+        if (suspect >= lw_word(env, LW_TASKS_WORD) || !lw_do_cross(lw_all_splits(env)[suspect])) return splits;
     }
     LW_EACH_ITEM_(LW_WAYS) {
         const lw_place start = lw_run_start(portion, lw_k_), end = lw_run_start(portion, lw_k_ + 1);

@@ -90,6 +90,11 @@ LW_DEVICE lw_u32 lw_target_before(lw_u32 moves) { return moves ? lw_store_before
 
 #define lw_run_source(source, run) (source)
 
+#define LW_INPUT_IS_FLAT (LW_IS_FLAT && LW_KEYS_ARE_PLAIN && LW_VALUES_ARE_PLAIN)
+#define LW_OUTPUT_IS_FLAT (LW_IS_FLAT && LW_HOME_IS_OUTPUT)
+#define lw_flat_key(env, store, i) (LW_KEY_COLUMNS(LW_SAME, env, store) + (i))
+#define lw_flat_value(env, store, i) (LW_VALUE_COLUMNS(LW_SAME, env, store) + (i))
+
 /* With segments, a tile's first portion is for the segment at its start, and the second for any other at its end. */
 LW_DEVICE lw_portion lw_portion_of(lw_env *env, lw_u64 number) {
     const lw_u64 tile = number >> LW_HAS_SEGMENTS;

@@ -26,20 +26,25 @@ LW_DEVICE void lw_sort_own_items(lw_env *env, lw_u64 tile, lw_segment covered) {
     const lw_u32 place = lw_thread() * LW_ITEMS,
                  own = lw_items_between_(place, (lw_u32)(covered.end - covered.begin), LW_ITEMS);
     const lw_u32 links = lw_link_items(env, tile, covered, own), all = (lw_u32)(lw_lane_bits(LW_ITEMS) >> 1);
-    lw_item items[LW_ITEMS];
+    LW_HOLD_ITEMS_(lw_room_of(env));
     lw_sync();
-    LW_EACH_ITEM_(LW_ITEMS) LW_MOVE_(items[lw_k_], lw_room_of(env)->slots[place + lw_k_]);
+    LW_EACH_ITEM_(LW_ITEMS) LW_GET_ITEM_(lw_room_of(env), place);
     if (lw_all(!own || links == all, LW_WARP_SIZE)) {
-        LW_ROLLED for (lw_u32 round = 0; round < own; round += 2) { LW_SWAP_NEIGHBOURS_(items, LW_IS_LESS, true) }
+        LW_NO_UNROLL
+        for (lw_u32 round = 0; round < own; round += 2) {
+            LW_SWAP_NEIGHBOURS_(lw_room_of(env), LW_IS_LESS, true)
+        }
     } else {
-        /* A chain needs as many rounds as it has items. Each shift takes one link off every chain. */
-        LW_ROLLED for (lw_u32 chains = links;; chains &= chains >> 1) {
-            LW_SWAP_NEIGHBOURS_(items, LW_IS_LESS, links >> lw_k_ & 1)
+        /* A chain needs as many rounds as it has items. Each shift takes one link off every chain. Adding
+         * the chains to the links changes nothing, but keeps the compiler from giving each link a register. */
+        LW_NO_UNROLL
+        for (lw_u32 chains = links;; chains &= chains >> 1) {
+            LW_SWAP_NEIGHBOURS_(lw_room_of(env), LW_IS_LESS, (links | chains) & 1U << lw_k_)
             chains &= chains >> 1;
             if (!chains) break;
         }
     }
-    LW_EACH_ITEM_(LW_ITEMS) LW_MOVE_(lw_room_of(env)->slots[place + lw_k_], items[lw_k_]);
+    LW_EACH_ITEM_(LW_ITEMS) LW_PUT_ITEM_(lw_room_of(env), place);
 }
 
 /* Only the segment that crosses the middle is merged. */
@@ -56,11 +61,12 @@ LW_DEVICE lw_merge_part_ lw_sorting_part(const lw_env *env, lw_u32 team, lw_u32 
 LW_DEVICE void lw_store_sorted_tile(lw_env *env, lw_u64 tile, lw_segment covered) {
     const lw_segment head = lw_segment_at(env, tile, covered.begin), tail = lw_segment_at(env, tile, covered.end - 1);
     lw_u32 begin = 0;
-    LW_ROLLED for (lw_u32 zone = 0; zone < (LW_HAS_SEGMENTS ? 3 : 1); zone++) {
+    LW_NO_UNROLL
+    for (lw_u32 zone = 0; zone < (LW_HAS_SEGMENTS ? 3 : 1); zone++) {
         const lw_u32 end = lw_slot_of(covered, zone == 0 ? head.end : zone == 1 ? tail.begin : tail.end);
         const lw_u32 stages = zone == 1 ? 0 : lw_stages_of(env, zone ? tail : head);
         if (end <= begin) continue;
-        lw_store_slots(env, lw_target_before(stages), covered.begin, begin, end);
+        lw_store_slots(env, lw_target_before(stages), covered.begin + begin, begin, end - begin);
         begin = end;
     }
 }
