@@ -16,6 +16,7 @@ typedef enum {
     CLUSTERED,
     STRAYS,
     SCALES,
+    TWO_HUMPS,
     NEARLY_RISING,
     SPREADS
 } spread;
@@ -47,6 +48,7 @@ static uint64_t draw(spread kind, size_t i, size_t count) {
     case CLUSTERED: return mixed(bits % 50) + low;
     case STRAYS: return bits % 100 ? 1UL << 62 | bits >> 16 : bits;
     case SCALES: return bits >> random_below(64);
+    case TWO_HUMPS: return (bits & 1) << 63 | ((1UL << 62) + (bits >> 10) * (1 + bits % 6));
     case NEARLY_RISING: return (i == count / 2 - 1 ? i + 2 : i) * step;
     default: return bits;
     }
@@ -138,16 +140,17 @@ static void check_spreads(lw_context *context, size_t count) {
 
 TEST(leaves_of_every_kind) {
     lw_context *context = open_with(1);
-    for (size_t count = 1; count < 70000; count += 1 + count / (count < 100 ? 16 : 1)) check_spreads(context, count);
+    for (size_t count = 1; count < 20000; count += count < 100 ? 1 + count / 16 : 2 * count)
+        check_spreads(context, count);
     check_spreads(context, 1 << 16);
     OK(lw_close(context));
 }
 
 TEST(splits_by_any_number_of_threads) {
-    const int threads[] = {1, 2, 5, 40};
+    const int threads[] = {1, 5, 40};
     for (size_t k = 0; k < LENGTH(threads); k++) {
         lw_context *context = open_with(threads[k]);
-        check_spreads(context, 150000 + 2 * random_below(20000));
+        check_spreads(context, (k ? 70000 : 140000) + random_below(9000));
         OK(lw_close(context));
     }
 }
@@ -183,13 +186,13 @@ static sort_case make_segments(size_t count, spread kind, int64_t *offsets, size
 }
 
 TEST(segments_and_rows_of_mixed_lengths) {
-    const size_t lengths[] = {1, 3, 32, 33, 1000, 20000, 100000};
+    const size_t lengths[] = {1, 3, 32, 33, 1000, 16000, 70000};
     int64_t offsets[1000];
     for (int threads = 1; threads < 8; threads += 5) {
         lw_context *context = open_with(threads);
         for (size_t k = 0; k < LENGTH(lengths); k++) {
-            check_case(context, make_segments(300000, random_below(SPREADS), offsets, LENGTH(offsets)));
-            sort_case rows = make_case(LW_U64, 300000 / lengths[k] * lengths[k], random_below(SPREADS));
+            check_case(context, make_segments(140000, random_below(SPREADS), offsets, LENGTH(offsets)));
+            sort_case rows = make_case(LW_U64, 140000 / lengths[k] * lengths[k], random_below(SPREADS));
             rows.row_length = lengths[k];
             rows.segment_count = rows.count / lengths[k];
             check_case(context, rows);

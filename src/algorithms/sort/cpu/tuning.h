@@ -5,6 +5,9 @@
 enum {
     /* Radix sorts on a CPU. Splits cut an array into buckets, until each is a leaf that a thread sorts in its cache. */
     LW_CPU_SORT_SAMPLES = 256,
+    LW_CPU_ITEMS_PER_SAMPLE = 1024, /* of a second sample, for skewed keys, */
+    LW_CPU_MOST_SAMPLES = 8192,     /* up to this many, */
+    LW_CPU_MOST_STEPS = 4096,       /* which are counted in this many steps */
     LW_CPU_SORT_BATCH_BYTES = 2048,
     LW_CPU_BUCKET_ITEMS = 1 << 12, /* that a split aims at, */
     LW_CPU_USUAL_BUCKETS = 2048,   /* in up to this many buckets, */

@@ -7,9 +7,6 @@
 
 typedef lw_code lw_codes __attribute__((vector_size(LW_VECTOR_BYTES)));
 
-/* Keeps a loop from being vectorised, which would cost the compiler time and a few items more than it saves. */
-#define LW_KEEP_SCALAR() __asm__ volatile("")
-
 /* Each item counts those that go before it, without a branch. */
 LW_STEP void lw_sort_few(lw_env *restrict env, lw_u32 store, lw_u64 begin, lw_u64 count) {
     enum { LANES = sizeof(lw_codes) / sizeof(lw_code) };

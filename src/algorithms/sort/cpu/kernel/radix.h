@@ -51,7 +51,7 @@ LW_DEVICE void lw_split(lw_env *env, lw_team *team, const lw_stretch *stretch) {
     }
     const lw_cuts cuts =
         lw_choose_cuts(env, team->room, stretch, max(LW_LEAST_BUCKETS, (lw_u64)team->size * LW_THREAD_BUCKETS));
-    const lw_u64 buckets = cuts.inner + 2, count = stretch->end - stretch->begin;
+    const lw_u64 buckets = cuts.buckets, count = stretch->end - stretch->begin;
     const lw_u64 limit = lw_lone_limit(env, team, count);
     const lw_bool streams = lw_plan(env)->streams && count > team->size * LW_STREAMED_LEAVES * lw_plan(env)->leaf_items;
     lw_count_part(env, team->room, stretch, cuts, part);

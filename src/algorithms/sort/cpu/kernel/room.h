@@ -9,6 +9,9 @@
 /* Compiled once. Its `env` is restrict, or else each store to an item would seem to change the arguments. */
 #define LW_STEP static __attribute__((noinline))
 
+/* Keeps a loop from being vectorised, which would cost the compiler time and a few items more than it saves. */
+#define LW_KEEP_SCALAR() __asm__ volatile("")
+
 #if LW_HAS_VALUES
 #define LW_WITH_VALUES(...) __VA_ARGS__
 #else
@@ -22,6 +25,8 @@ LW_DEVICE void *lw_array_in(const lw_env *env, lw_u32 room, lw_u32 array) {
     lw_cpu_sort_plan *plan = lw_plan(env);
     return (char *)plan + plan->first_room + room * plan->room_bytes + plan->arrays[array];
 }
+
+LW_DEVICE lw_u32 lw_other_store(lw_u32 store) { return store == LW_SPARE ? LW_HOME : LW_SPARE; }
 
 /* Items from i on, or `ahead` bytes further in each column. */
 LW_DEVICE void lw_prefetch_keys(const lw_env *env, lw_u32 store, lw_u64 i, lw_u64 count, lw_u64 ahead) {
