@@ -97,13 +97,11 @@ void sort_row(sweeper &h, const char *type, const char *data, int n, Make make) 
     else
         peers = {BY_CUB(DeviceMergeSort::StableSortKeysCopy, a.keys, a.out, n, Order())};
 #else
-    const auto copy = [&] {
-        if (n < 1 << 18) return void(std::memcpy(a.out, a.keys, n * sizeof(T)));
-        h.copy(a.out, a.keys, n * sizeof(T));
-    };
+    const auto copy = [&] { h.copy(a.out, a.keys, n * sizeof(T)); };
+    // Thrust allocates on several threads here, which the pool does not allow.
     if constexpr (HasValues)
         peers = {BY_THRUST(copy(), h.copy(a.values_out, a.values, n * sizeof *a.values),
-                           thrust::stable_sort_by_key(h.pooled(), a.out, a.out + n, a.values_out, Order()))};
+                           thrust::stable_sort_by_key(h.policy(), a.out, a.out + n, a.values_out, Order()))};
     else
         peers = {{"libstdc++", [&] { copy(), __gnu_parallel::stable_sort(a.out, a.out + n, Order()); }}};
 #endif
@@ -120,7 +118,7 @@ template <class T, bool HasValues> void sort_row(sweeper &h, const char *type, i
 
 void merge_rows(sweeper &h) {
     const int n = GPU_OR_CPU(1 << 27, 1 << 24);
-    for (const int count : {1 << 10, 1 << 16, 1300003, n / 8, n})
+    for (const int count : {GPU_OR_CPU(1 << 10, 1 << 18), GPU_OR_CPU(1 << 16, 1 << 19), 1300003, n / 8, n})
         merge_row<uint32_t, false>(h, "u32", count / 2, count - count / 2);
     merge_row<uint32_t, false>(h, "u32", n / 100, n - n / 100);
     merge_row<uint64_t, false>(h, "u64", n / 3, n / 2);
@@ -128,13 +126,17 @@ void merge_rows(sweeper &h) {
     for (const int count : {1 << 16, n}) merge_row<uint32_t, true>(h, "u32 pairs", count / 2, count / 2);
 #endif
 
+    // A CPU would learn the branches of a smaller input by heart, as it is sorted again and again.
+    const int least = GPU_OR_CPU(0, 1 << 16);
     for (const int count : {1 << 8, 1 << 12, 20011, 1 << 16, 1 << 18, 1300003, n / 32, n / 8, n}) {
+        if (count < least) continue;
         sort_row<uint32_t, false>(h, "u32", count);
         sort_row<uint32_t, true>(h, "u32 pairs", count);
     }
     for (const spread kind : {spread::sorted, spread::reversed, spread::few})
         sort_row<uint32_t, false>(h, "u32", n / 3, kind);
     for (const int count : {1 << 10, 1 << 16, n / 3}) {
+        if (count < least) continue;
         sort_row<double, false>(h, "f64", count, spread::normal);
         sort_row<aligned_particle, false, by_height>(h, "16-byte struct", "uniform", count, particles());
     }

@@ -84,28 +84,21 @@ TEST(a_merge_of_unsorted_or_inconsistent_keys_loses_none) {
     }
 }
 
-TEST(a_descending_merge_keeps_the_bits_of_zeros_and_nans) {
-    const float first[] = {NAN, 2, 0.0F, -0.0F, -1}, second[] = {-NAN, INFINITY, -0.0F, 0.0F};
-    float output[9];
-    OK(lw_merge(ctx, ALL(first), ALL(second), ALL(output), &(lw_merge_options){.descending = true}));
-    HOLDS(output, float, NAN, -NAN, INFINITY, 2, 0.0F, -0.0F, -0.0F, 0.0F, -1);
-}
-
-TEST(a_merge_takes_any_views) {
-    const int8_t p[] = {1, 1, 4}, x[] = {1, 3};
-    const double q[] = {5, 7, 0}, y[] = {7, 2};
-    int32_t places[] = {4, 3, 2, 1, 0}, major[5], minor[5];
-    float values[5];
+TEST(a_descending_merge_of_views_keeps_the_bits_of_zeros_and_nans) {
+    const int8_t p[] = {4, 1, 1, 1}, x[] = {1, 1, 1};
+    const float q[] = {5, NAN, -0.0F, -1}, y[] = {-NAN, 7, 0.0F};
+    int32_t places[] = {6, 5, 4, 3, 2, 1, 0}, major[7];
+    float minor[7], values[7];
     const lw_array first = LW_ZIP(LW_AS(p, ALL(p)), LW_AS(q, ALL(q))),
                    second = LW_ZIP(LW_AS(x, ALL(x)), LW_AS(y, ALL(y)));
     const lw_array output = lw_permute(LW_ZIP(LW_AS(p, ALL(major)), LW_AS(q, ALL(minor))), ALL(places));
-    const lw_merge_options options = {lw_indices(3), LW_MAP(LW_I32, lw_indices(2), LW_FN("10 + x")),
-                                      .values_out = ALL(values)};
+    const lw_merge_options options = {lw_indices(4), LW_MAP(LW_I32, lw_indices(3), LW_FN("10 + x")), ALL(values),
+                                      .descending = true};
     OK(lw_merge(ctx, first, second, output, &options));
-    HOLDS(major, int32_t, 4, 3, 1, 1, 1);
-    HOLDS(minor, int32_t, 0, 2, 7, 7, 5);
-    HOLDS(values, float, 0, 1, 10, 11, 2);
-    places[2] = 5;
+    HOLDS(major, int32_t, 1, 1, 1, 1, 1, 1, 4);
+    HOLDS(minor, float, -1, 0.0F, -0.0F, 7, -NAN, NAN, 5);
+    HOLDS(values, float, 0, 1, 10, 11, 2, 12, 3);
+    places[2] = 7;
     FAULTS(lw_merge(ctx, first, second, output, &options), "lw_merge");
 }
 
@@ -125,32 +118,50 @@ TEST(bad_merges_are_refused) {
     HOLDS(output, int32_t, 7, 7, 7, 7);
 }
 
-/* In place. With `offsets`, the cards' numbers go along as values. */
-static void check_sort(lw_type type, lw_function less, bool is_noisy, size_t count, const int32_t *offsets,
-                       size_t parts) {
-    sample keys = cards(type, count, 0), values = scalar_sample(LW_I32, count, 9);
-    const int32_t whole[] = {0, (int32_t)count};
-    lw_sort_options options = {.less = less};
-    publish(&values);
-    if (offsets)
-        options = (lw_sort_options){lw_indices(count), values.array, .less = less, LW_HOST(offsets, parts + 1)};
-    OK(lw_sort(ctx, publish(&keys), keys.array, &options));
-    const int32_t *bounds = offsets ? offsets : whole;
-    for (size_t k = 0; k < parts; k++) sort_part(&keys, (size_t)bounds[k], (size_t)bounds[k + 1]);
-    if (is_noisy) accept_any_order(&keys, bounds, parts);
-    if (offsets) expect_numbers(&values, &keys, (size_t)offsets[0], (size_t)offsets[parts]);
+/* In place, with the cards' numbers as values. */
+static lw_status sort_segments(const sample *keys, const sample *values, uint32_t noise, const int32_t *offsets,
+                               size_t parts) {
+    const lw_sort_options options = {lw_indices(keys->count), publish(values), .less = by_rank(noise),
+                                     LW_HOST(offsets, parts + 1)};
+    return lw_sort(ctx, publish(keys), keys->array, &options);
+}
+
+static void check_segments(uint32_t noise, size_t count, const int32_t *offsets, size_t parts) {
+    sample keys = cards(LW_TYPE(card), count, 0), values = scalar_sample(LW_I32, count, 9);
+    OK(sort_segments(&keys, &values, noise, offsets, parts));
+    for (size_t k = 0; k < parts; k++) sort_part(&keys, (size_t)offsets[k], (size_t)offsets[k + 1]);
+    if (noise) accept_any_order(&keys, offsets, parts);
+    expect_numbers(&values, &keys, (size_t)offsets[0], (size_t)offsets[parts]);
     CHECK(keys);
     CHECK(values);
 }
 
-TEST(a_sort_is_stable_through_several_stages) {
-    for (size_t count = 1; count < 300000; count += 1 + count + random_below(count))
-        check_sort(LW_TYPE(card), by_rank(0), false, count, NULL, 1);
+/* A key is a rank above its place, and the table turns ranks into weights. Two ranks share each weight. */
+static void check_sort_by_table(uint32_t count) {
+    enum { PLACE_BITS = 20, RANKS = 512 };
+    int16_t weights[RANKS];
+    for (int rank = 0; rank < RANKS; rank++) weights[rank] = (int16_t)(rank * 77 % (RANKS / 2));
+    sample keys = scalar_sample(LW_U32, count, RANKS), output = scalar_sample(LW_U32, count, 9);
+    uint32_t *given = (uint32_t *)keys.items, *expected = (uint32_t *)output.items, next[RANKS / 2 + 1] = {0};
+    for (uint32_t i = 0; i < count; i++) next[RANKS / 2 - weights[given[i]]]++, given[i] = given[i] << PLACE_BITS | i;
+    const lw_array table = ALL(weights);
+    OK(lw_sort(ctx, publish(&keys), publish(&output),
+               &(lw_sort_options){.descending = true, .less = LW_FN("table[a >> 20] < table[b >> 20]", table)}));
+    for (int k = 0; k < RANKS / 2; k++) next[k + 1] += next[k];
+    for (uint32_t i = 0; i < count; i++) expected[next[RANKS / 2 - 1 - weights[given[i] >> PLACE_BITS]]++] = given[i];
+    CHECK(keys);
+    CHECK(output);
+}
+
+TEST(a_sort_by_a_table_is_stable_through_several_stages) {
+    for (uint32_t count = 1; count < 200000; count += 1 + count + (uint32_t)random_below(count))
+        check_sort_by_table(count);
+    check_sort_by_table(device()->is_gpu ? 1000003 : 150001);
 }
 
 TEST(an_inconsistent_sort_loses_no_key) {
-    for (size_t count = 7; count < 80000; count *= 10)
-        for (size_t k = 0; k < LENGTH(noises); k++) check_sort(LW_TYPE(card), by_rank(noises[k]), true, count, NULL, 1);
+    for (int32_t count = 7; count < 80000; count *= 10)
+        for (size_t k = 0; k < LENGTH(noises); k++) check_segments(noises[k], (size_t)count, (int32_t[]){0, count}, 1);
 }
 
 /* Empty segments, short ones and those of many tiles lie side by side. */
@@ -161,28 +172,37 @@ TEST(keys_stay_in_their_segments_whatever_the_order) {
         offsets[0] = (int32_t)random_below(6000);
         for (size_t k = 1; k < LENGTH(offsets); k++)
             offsets[k] = offsets[k - 1] + (int32_t)random_below(k % 150 == 99 ? 25000 : 1U << random_below(10));
-        check_sort(LW_TYPE(card), by_rank(noise), noise, (size_t)offsets[LENGTH(offsets) - 1] + random_below(6000),
-                   offsets, LENGTH(offsets) - 1);
+        check_segments(noise, (size_t)offsets[LENGTH(offsets) - 1] + random_below(6000), offsets, LENGTH(offsets) - 1);
     }
 }
 
-TEST(wide_keys_move_whole) {
-    const lw_function less = LW_FN("a.card.rank < b.card.rank");
-    for (size_t count = 2; count < 9000; count *= 16)
-        check_sort(LW_TYPE(dossier), less, false, count + random_below(count), NULL, 1);
-    for (size_t count = 1; count < 200; count *= 5) check_sort(LW_TYPE(volume), less, false, count, NULL, 1);
+TEST(bad_offsets_are_a_fault_and_touch_no_other_memory) {
+    const int32_t offsets[][4] = {{0, 9000, 4000, 12000}, {0, 5, 9, 12001}, {-1, 5, 9, 12000}, {0, INT32_MAX, 9, 9}};
+    for (size_t k = 0; k < LENGTH(offsets); k++) {
+        sample keys = cards(LW_TYPE(card), 12000, 0), values = scalar_sample(LW_I32, 12000, 9);
+        FAULTS(sort_segments(&keys, &values, 0, offsets[k], 3), "offsets");
+        accept_items(&keys), accept_items(&values);
+        CHECK(keys), CHECK(values);
+    }
+    check_segments(0, 12000, (int32_t[]){0, 4000, 9000, 12000}, 3);
 }
 
-TEST(a_comparison_can_look_keys_up) {
-    const double weights[] = {0.5, 9, -2, 0.5};
-    uint8_t keys[] = {1, 3, 0, 2, 3, 1, 0};
-    const lw_array table = ALL(weights);
-    OK(lw_sort(ctx, ALL(keys), ALL(keys),
-               &(lw_sort_options){.descending = true, .less = LW_FN("table[a] < table[b]", table)}));
-    HOLDS(keys, uint8_t, 1, 1, 3, 0, 3, 0, 2);
+static void check_rows(lw_type type, size_t rows, size_t length) {
+    sample keys = cards(type, rows * length, 0);
+    OK(lw_sort(ctx, publish(&keys), keys.array,
+               &(lw_sort_options){.less = LW_FN("a.card.rank < b.card.rank"), .row_length = length}));
+    for (size_t k = 0; k < rows; k++) sort_part(&keys, k * length, (k + 1) * length);
+    CHECK(keys);
+}
+
+TEST(wide_keys_move_whole_in_rows_of_any_length) {
+    for (size_t length = 1; length < 7000; length += 1 + length + random_below(length))
+        check_rows(LW_TYPE(dossier), 3 + 2000 / length, length);
+    for (size_t count = 1; count < 200; count *= 5) check_rows(LW_TYPE(volume), 1, count);
 }
 
 SUITE(T(merges_are_stable_at_any_sizes), T(a_merge_of_unsorted_or_inconsistent_keys_loses_none),
-      T(a_descending_merge_keeps_the_bits_of_zeros_and_nans), T(a_merge_takes_any_views), T(bad_merges_are_refused),
-      T(a_sort_is_stable_through_several_stages), T(an_inconsistent_sort_loses_no_key),
-      T(keys_stay_in_their_segments_whatever_the_order), T(wide_keys_move_whole), T(a_comparison_can_look_keys_up))
+      T(a_descending_merge_of_views_keeps_the_bits_of_zeros_and_nans), T(bad_merges_are_refused),
+      T(a_sort_by_a_table_is_stable_through_several_stages), T(an_inconsistent_sort_loses_no_key),
+      T(keys_stay_in_their_segments_whatever_the_order), T(bad_offsets_are_a_fault_and_touch_no_other_memory),
+      T(wide_keys_move_whole_in_rows_of_any_length))

@@ -15,6 +15,12 @@ static uint32_t item_size(const lw_merge_request *request) {
 static bool is_in_words(lw_type type) { return !type || lw_info(type)->alignment >= sizeof(uint32_t); }
 static bool takes_several_loads(lw_type type) { return type && lw_size_of(type) > lw_info(type)->alignment; }
 
+/* A sort is quicker through registers, if an item takes one load. */
+static bool copies_words(const lw_merge_request *request) {
+    return request->are_columns && is_in_words(request->key) && is_in_words(request->value) &&
+           (!request->is_sort || takes_several_loads(request->key) || takes_several_loads(request->value));
+}
+
 /* Long runs for each thread save searches and stages. Short ones, in more threads, are done sooner. */
 static void choose_block(lw_merge_plan *plan, const lw_device *device, const lw_merge_request *request) {
     const uint32_t fitting = LW_MERGED_BYTES / item_size(request);
@@ -46,31 +52,31 @@ static bool plan_blocks(lw_merge_plan *plan, const lw_device *device, const lw_m
         plan->threads /= 2;
     if (plan->threads < warp || plan->threads < LW_FEWEST_MERGING_THREADS) return false;
     plan->shared_bytes = plan->threads * thread_bytes + LW_ROOM_SPARE_BYTES;
-    const uint32_t registers = (plan->items + LW_HELD_MERGED_ITEMS) * (uint32_t)parts_of(size, sizeof(uint32_t));
-    plan->resident_blocks = LW_MULTIPROCESSOR_REGISTERS / plan->threads / (registers + LW_MERGING_REGISTERS);
-    plan->is_flat = request->are_columns && is_in_words(request->key) && is_in_words(request->value) &&
-                    (takes_several_loads(request->key) || takes_several_loads(request->value));
+    plan->is_flat = copies_words(request);
+    const uint32_t registers = (plan->items + LW_HELD_MERGED_ITEMS) * (uint32_t)parts_of(size, sizeof(uint32_t)) +
+                               (plan->is_flat && !request->is_sort ? LW_FLAT_MERGING_REGISTERS : LW_MERGING_REGISTERS);
+    plan->resident_blocks = LW_MULTIPROCESSOR_REGISTERS / plan->threads / registers;
     /* Two merges side by side may each leave a thread half idle. */
     plan->tile = (plan->threads - (plan->way_bits > 1)) * plan->items / warp * warp;
     if (request->is_sort && !plan->has_segments) spread_tiles(plan, device, request->count);
     return true;
 }
 
-/* A CPU's threads each get the same count of tiles, and a power of two of them wastes no stage. */
+/* A power of two of tiles wastes no stage. Where a CPU's threads cannot share that evenly, each gets several. */
+static uint64_t cpu_tile(const lw_device *device, uint64_t count, uint64_t most) {
+    const uint64_t threads = device->multiprocessors,
+                   wanted = threads & (threads - 1) ? LW_UNEVEN_MERGED_TILES * threads : threads;
+    uint64_t tiles = 1;
+    while (count / tiles > most || (tiles < wanted && count / tiles / 2 >= LW_CPU_LEAST_MERGED_TILE)) tiles *= 2;
+    return count ? parts_of(count, tiles) : 1;
+}
+
 static void plan_threads(lw_merge_plan *plan, const lw_device *device, const lw_merge_request *request) {
-    const bool is_loop = device->backend->run_loop;
-    const uint64_t most =
-        parts_of(is_loop ? LW_CPU_MERGED_TILE_BYTES : LW_SERIAL_MERGED_TILE_BYTES, item_size(request));
-    uint64_t tile = most;
-    if (is_loop) {
-        uint64_t tiles = 1;
-        while (request->count / tiles > most ||
-               (tiles < device->multiprocessors && request->count / tiles >= 2 * (uint64_t)LW_CPU_LEAST_MERGED_TILE))
-            tiles *= 2;
-        tile = request->count ? parts_of(request->count, tiles) : 1;
-    }
+    const uint32_t size = item_size(request);
+    const uint64_t tile = device->backend->run_loop ? cpu_tile(device, request->count, LW_CPU_MERGED_TILE_BYTES / size)
+                                                    : parts_of(LW_SERIAL_MERGED_TILE_BYTES, size);
     plan->is_serial = true;
-    plan->is_wide = item_size(request) > LW_MAX_BLENDED_SIZE;
+    plan->is_wide = size > LW_MAX_BLENDED_SIZE;
     plan->threads = lw_striding_threads(device, LW_SERIAL_THREADS);
     plan->items = plan->way_bits = 1;
     plan->shared_bytes = 0;
