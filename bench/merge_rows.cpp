@@ -126,17 +126,20 @@ void merge_rows(sweeper &h) {
     for (const int count : {1 << 16, n}) merge_row<uint32_t, true>(h, "u32 pairs", count / 2, count / 2);
 #endif
 
+#if defined(__CUDACC__)
+    const std::vector<int> counts = {1 << 8, 1 << 12, 20011, 1 << 16, 1 << 18, 1300003, n / 32, n / 8, n},
+                           other_counts = {1 << 10, 1 << 16, n / 3};
+#else
     // A CPU would learn the branches of a smaller input by heart, as it is sorted again and again.
-    const int least = GPU_OR_CPU(0, 1 << 16);
-    for (const int count : {1 << 8, 1 << 12, 20011, 1 << 16, 1 << 18, 1300003, n / 32, n / 8, n}) {
-        if (count < least) continue;
+    const std::vector<int> counts = {1 << 16, 400009, n}, other_counts = {1 << 16, n / 3};
+#endif
+    for (const int count : counts) {
         sort_row<uint32_t, false>(h, "u32", count);
         sort_row<uint32_t, true>(h, "u32 pairs", count);
     }
     for (const spread kind : {spread::sorted, spread::reversed, spread::few})
         sort_row<uint32_t, false>(h, "u32", n / 3, kind);
-    for (const int count : {1 << 10, 1 << 16, n / 3}) {
-        if (count < least) continue;
+    for (const int count : other_counts) {
         sort_row<double, false>(h, "f64", count, spread::normal);
         sort_row<aligned_particle, false, by_height>(h, "16-byte struct", "uniform", count, particles());
     }

@@ -53,12 +53,12 @@ static void check_merge(size_t first_count, size_t second_count, uint32_t noise,
     const size_t count = first_count + second_count;
     sample first = cards(LW_TYPE(card), first_count, 0), second = cards(LW_TYPE(card), second_count, first_count);
     sample first_values = scalar_sample(LW_U32, first_count, 1), second_values = scalar_sample(LW_U32, second_count, 1);
-    sample output = cards(LW_TYPE(card), count, 0), values = scalar_sample(LW_I32, count, 9);
+    sample output = cards(LW_TYPE(card), count, 0), values = scalar_sample(LW_U32, count, 9);
     if (are_sorted) sort_part(&first, 0, first_count), sort_part(&second, 0, second_count);
     expect_numbers(&first_values, &first, 0, first_count);
     expect_numbers(&second_values, &second, 0, second_count);
-    sample *all[] = {&first, &second, &first_values, &second_values, &output, &values};
-    for (size_t k = 0; k < LENGTH(all); k++) publish(all[k]);
+    publish(&first), publish(&second), publish(&first_values), publish(&second_values), publish(&output),
+        publish(&values);
     OK(lw_merge(ctx, first.array, second.array, output.array,
                 &(lw_merge_options){first_values.array, second_values.array, values.array, .less = by_rank(noise)}));
     memcpy(output.items, first.items, first_count * sizeof(card));
@@ -66,7 +66,7 @@ static void check_merge(size_t first_count, size_t second_count, uint32_t noise,
     sort_part(&output, 0, count);
     if (noise || !are_sorted) accept_any_order(&output, (int32_t[]){0, (int32_t)count}, 1);
     expect_numbers(&values, &output, 0, count);
-    for (size_t k = 0; k < LENGTH(all); k++) CHECK(*all[k]);
+    CHECK(first), CHECK(second), CHECK(first_values), CHECK(second_values), CHECK(output), CHECK(values);
 }
 
 TEST(merges_are_stable_at_any_sizes) {

@@ -89,7 +89,7 @@ LW_KERNEL void radix_ranks(LW_GLOBAL lw_u32 *all_digits, const LW_GLOBAL lw_i64 
     LW_SHARED LW_RANK_STORAGE(BITS, THREADS) storage;
     lw_u32 digits[ITEMS];
     lw_load_warp_striped(all_digits + lw_block() * TILE, digits, LW_FULL_TILE);
-    lw_block_radix_rank(digits, digits, valids[lw_block()], &storage);
+    lw_block_radix_rank(digits, digits, valids[lw_block()], &storage); // NOLINT(bugprone-sizeof-expression)
     lw_store_warp_striped(digits, all_digits + lw_block() * TILE, LW_FULL_TILE);
     for (lw_u32 digit = lw_thread(); digit < 1 << BITS; digit += THREADS)
         starts[(lw_block() << BITS) + digit] = lw_digit_start(digit, &storage);

@@ -18,7 +18,7 @@
     LW_SLOT_(value_type) values[(has_values) ? (threads) * (items) : 1] __attribute__((aligned(16))); \
     lw_u32 splits[threads]
 #define LW_HAS_VALUES_(storage) (LW_EXTENT((storage)->values) == LW_EXTENT((storage)->keys))
-#define LW_ITEMS_OF_(storage) (LW_EXTENT((storage)->keys) / LW_EXTENT((storage)->splits))
+#define LW_ITEMS_OF_(storage) ((lw_u32)LW_EXTENT((storage)->keys) / (lw_u32)LW_EXTENT((storage)->splits))
 
 /* Declares the thread's items, lw_keys_ and lw_values_, which the steps below share. */
 #define LW_HOLD_ITEMS_(storage)                                    \
@@ -152,12 +152,12 @@ LW_DEVICE lw_u32 lw_items_between_(lw_u32 place, lw_u32 end, lw_u32 most) {
         const lw_u32 lw_count_ =                                                                               \
             (part).middle < (part).end ? lw_items_between_((part).place, (part).end, LW_EXTENT(lw_keys_)) : 0; \
         lw_u32 lw_split_ = 0;                                                                                  \
-        sync;                                                                                                  \
+        (sync);                                                                                                \
         if (lw_count_)                                                                                         \
             LW_FIND_SPLIT_(lw_split_, (part).begin, (part).middle, (part).end, (part).place,                   \
                            less((storage)->keys[lw_second_].item, (storage)->keys[lw_first_].item));           \
         (storage)->splits[lw_thread()] = lw_split_;                                                            \
-        sync;                                                                                                  \
+        (sync);                                                                                                \
         if (lw_count_) {                                                                                       \
             const lw_u32 lw_next_ =                                                                            \
                 (part).place + lw_count_ < (part).end ? (storage)->splits[lw_thread() + 1] : (part).middle;    \
@@ -168,7 +168,7 @@ LW_DEVICE lw_u32 lw_items_between_(lw_u32 place, lw_u32 end, lw_u32 most) {
                 LW_MERGE_ITEMS_(storage, lw_split_, lw_next_, lw_other_,                                       \
                                 lw_other_ + lw_count_ - (lw_next_ - lw_split_), less);                         \
         }                                                                                                      \
-        sync;                                                                                                  \
+        (sync);                                                                                                \
         if ((storage)->splits[(part).leader] != ~0U) LW_PUT_ITEMS_(storage, (part).place, lw_count_);          \
     } while (0)
 

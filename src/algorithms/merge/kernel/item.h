@@ -11,6 +11,9 @@ typedef struct {
 #endif
 } lw_item;
 
+/* The order as the steps of device/merge.h take it, where `env` is at hand. */
+#define LW_IS_LESS(a, b) LW_PRECEDES(env, a, b)
+
 LW_DEVICE lw_item lw_load_item(lw_env *env, lw_u32 store, lw_place i) {
     lw_item item;
     item.key = lw_load_key(env, store, i);

@@ -19,10 +19,11 @@ enum {
     LW_LOPSIDED = 8      /* with one run this many times the other, a branch is mostly predicted */
 };
 
-/* Each copy of a wide item is long code, and would take a GPU's compiler seconds. So there is one of each. */
+/* Each copy of a wide item is long code, and would take a GPU's compiler seconds. So is any move under a
+ * sanitizer. Then these functions exist once. */
 #if LW_IS_WIDE && !LW_IS_LOOP && (defined(LW_TARGET_CUDA) || defined(LW_TARGET_HIP))
 #define LW_ONCE static __attribute__((device, noinline))
-#elif LW_IS_WIDE && !LW_IS_LOOP
+#elif (LW_IS_WIDE && !LW_IS_LOOP) || defined(__SANITIZE_ADDRESS__)
 #define LW_ONCE static __attribute__((noinline))
 #else
 #define LW_ONCE LW_DEVICE
@@ -38,7 +39,7 @@ LW_ONCE lw_bool lw_second_precedes(lw_env *env, lw_u32 source, lw_place a, lw_pl
                        lw_load_key(env, lw_run_source(source, 0), a));
 }
 
-LW_DEVICE void lw_store_either(lw_env *env, lw_u32 store, lw_place i, lw_item a, lw_item b, lw_bool is_b) {
+LW_ONCE void lw_store_either(lw_env *env, lw_u32 store, lw_place i, lw_item a, lw_item b, lw_bool is_b) {
     lw_item item;
     LW_PICK(lw_key, item.key, b.key, a.key, is_b);
 #if LW_HAS_VALUES
@@ -48,8 +49,8 @@ LW_DEVICE void lw_store_either(lw_env *env, lw_u32 store, lw_place i, lw_item a,
 }
 
 /* Stores the earlier of two items or the later one, and says whether that is b. */
-LW_DEVICE lw_bool lw_take(lw_env *env, lw_u32 source, lw_u32 target, lw_place a, lw_place b, lw_place to,
-                          lw_bool is_later) {
+LW_ONCE lw_bool lw_take(lw_env *env, lw_u32 source, lw_u32 target, lw_place a, lw_place b, lw_place to,
+                        lw_bool is_later) {
 #if LW_IS_WIDE
     const lw_bool is_b = lw_second_precedes(env, source, a, b) != is_later;
     lw_move_item(env, lw_run_source(source, is_b), is_b ? b : a, target, to);
@@ -117,7 +118,7 @@ LW_DEVICE lw_bool lw_is_lopsided(const lw_splits *left) {
     return LW_IS_LOOP && (first / LW_LOPSIDED > second || second / LW_LOPSIDED > first);
 }
 
-LW_DEVICE void lw_merge_runs(lw_env *env, lw_u32 source, lw_u32 target, lw_splits left, lw_place to) {
+LW_ONCE void lw_merge_runs(lw_env *env, lw_u32 source, lw_u32 target, lw_splits left, lw_place to) {
     lw_bool is_consistent = true;
     while (lw_left_of(&left, 0) || lw_left_of(&left, 1)) {
         const lw_bool is_rest = !is_consistent || !lw_left_of(&left, 0) || !lw_left_of(&left, 1);

@@ -2,7 +2,7 @@
 #ifndef LW_ALGORITHMS_MERGE_KERNEL_TILE_SORT_H
 #define LW_ALGORITHMS_MERGE_KERNEL_TILE_SORT_H
 
-#include "algorithms/merge/kernel/tile.h"
+#include "algorithms/merge/kernel/room.h"
 
 LW_DEVICE lw_u32 lw_slot_of(lw_segment covered, lw_place place) {
     return (lw_u32)(lw_clamp(place, covered.begin, covered.end) - covered.begin);
