@@ -68,32 +68,40 @@ enum {
     LW_MAX_SORTED_ITEM_BYTES = 80, /* of a key and its value; past this, values are fetched by their sorted indices */
     LW_MAX_RADIX_KEY_BYTES = 32,   /* wider keys are compared */
 
-    /* The radix sort on a GPU. Levels split buckets a tile at a time, and a block sorts each leaf. */
-    LW_LEVEL_THREADS = 512,
-    LW_LEVEL_ITEMS = 16, /* for each thread */
-    LW_RESIDENT_LEVELS = 2,
-    LW_LEAF_THREADS = 512,
-    LW_LEAF_ITEMS = 16,
-    LW_RESIDENT_LEAVES = 2,
-    LW_SORTED_THREAD_BYTES = 128,          /* of keys, or of values, in registers */
+    /* The radix sort on a GPU. A tile, or a leaf, is what one block holds. */
+    LW_RADIX_THREADS = 512,
+    LW_RADIX_ITEMS = 16,           /* for each thread */
+    LW_FEWEST_RADIX_THREADS = 256, /* before they get fewer items */
+    LW_MOST_TILE_ITEMS = 1 << 15,
+    LW_RESIDENT_SORTERS = 2,
     LW_LEAST_SORT_SHARED_BYTES = 64 << 10, /* that a block takes if it can, whatever that leaves for others */
-    LW_FEWEST_SORTING_BLOCKS = 3,          /* that a large input gets on any device */
-    LW_DIGIT_BITS = 8,
-    LW_FEWEST_DIGIT_BITS = 4,         /* where more would make the tables larger than a tenth of the items, */
-    LW_SORT_TABLE_BYTES = 4000 << 10, /* plus this */
-    LW_FEWEST_DIGITS = 32,            /* of a bucket */
-    LW_CHILD_PERCENT = 48,            /* of a leaf, that a bucket's children are meant to be */
-    LW_COUNTED_BYTES = 64,            /* of keys, that a thread loads before it counts */
-    LW_MAX_PART_TILES = 8,            /* that a block counts in one go, */
-    LW_PARTS_PER_BLOCK = 4,           /* if that leaves this many */
-    LW_UNEVEN_SAMPLE_HALVES = 5,      /* of its share, that a digit has in a sample that is not taken as even */
-    LW_CROWDED_DIGIT_SHARE = 4,       /* a digit with this part of a tile is not ranked by atomics */
-    LW_UNBINNED_HALF_RUNS = 4,        /* the longest segments that are sorted without bins */
-    LW_MOST_HALF_RUNS = 12,           /* the largest bins; past this a leaf is sorted by digits, */
-    LW_UNREFINED_HALF_RUNS = 4,
-    LW_MOST_ROUNDS = 48,
-    LW_UNGUESSED_BITS = 24,       /* and if more bits than this vary, by its top two first */
+    LW_TINY_SORT_ITEMS = 1024, /* an array up to this, or up to half a tile, has fewer items for each thread */
+    LW_TINY_SORT_THREADS = 256,
+    LW_SMALL_SORT_THREADS = 512,
+    LW_FEWEST_SORTING_BLOCKS = 3, /* that a large input gets on any device */
     LW_LEAST_BUNDLE_ITEMS = 2048, /* for a block */
+    LW_DIGIT_BITS = 8,
+    LW_FEWEST_DIGIT_BITS = 4,            /* where more would make the tables larger than a tenth of the items, */
+    LW_SORT_TABLE_BYTES = 4000 << 10,    /* plus this */
+    LW_FEWEST_ROOT_DIGITS = 128,         /* for a large array, */
+    LW_FEWEST_DIGITS = 32,               /* and for a bucket of the second level */
+    LW_CHILD_PERCENT = 48,               /* of a leaf, that a bucket's children are meant to be */
+    LW_FULLEST_LEAF_PERCENT = 90,        /* on average, before a further level is planned */
+    LW_UNEVEN_SAMPLE_HALVES = 5,         /* of its share, that a digit has in a sample that is not taken as even */
+    LW_UNSUMMED_TILES = 256,             /* a bucket with more has its rows summed, */
+    LW_PART_TILES = 64,                  /* this many at a time */
+    LW_NEAR_RUNS = 512,                  /* of a gathered tile, that are noted in shared memory */
+    LW_DEALING_WARPS = 4,                /* of a block */
+    LW_PREFETCHED_TILE_BYTES = 32 << 10, /* larger ones would push each other out of the cache */
+    LW_COUNTED_SHARE = 100,              /* one block may count the codes of this part of the items, */
+    LW_COUNTED_TILES = 2,                /* plus these */
+    LW_CROWDED_DIGIT_SHARE = 4, /* a warp with this part of its lanes on one digit takes no ranks from atomics */
+    LW_UNBINNED_HALF_RUNS = 4,  /* the longest segments that are sorted without bins */
+    LW_UNREFINED_HALF_RUNS = 4, /* the largest bin of codes that is not split */
+    LW_MOST_HALF_RUNS = 12,     /* the largest bin of other tags; past this a leaf is sorted by digits, */
+    LW_MOST_ROUNDS = 48,        /* and so is one that takes more rounds, */
+    LW_LONGEST_TIE = 12,        /* or has this many items with one spot and different codes, */
+    LW_UNGUESSED_BITS = 24,     /* by its top ones first if more bits than this vary */
 
     /* Histograms. */
     LW_COUNTING_THREADS = 1024,           /* on each multiprocessor */

@@ -2,7 +2,7 @@
 #ifndef LW_JIT_EMBEDDED_H
 #define LW_JIT_EMBEDDED_H
 
-enum { LW_MAX_EMBEDDED_FILES = 128 };
+enum { LW_MAX_EMBEDDED_FILES = 256 };
 
 typedef struct {
     const char *path; /* as an #include spells it */

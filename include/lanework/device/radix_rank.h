@@ -7,6 +7,13 @@
 
 #if LW_HAS_SHUFFLES
 
+/* More would take registers from the caller's items. */
+#if defined(LW_TARGET_HOST)
+#define LW_UNROLL_SOME_
+#else
+#define LW_UNROLL_SOME_ _Pragma("unroll 8")
+#endif
+
 #if LW_WARP_SIZE > 32
 typedef lw_u64 lw_lane_mask_;
 #else
@@ -42,26 +49,53 @@ LW_DEVICE lw_u32 lw_rank_in_warp_(LW_LOCAL lw_u16 *counts, lw_u32 digit, lw_u32 
     return rank;
 }
 
-LW_DEVICE void lw_clear_warp_counts_(LW_LOCAL lw_u16 *counts, lw_u32 digits, lw_u32 lanes) {
-    for (lw_u32 first = 0; first < digits; first += lanes)
-        if (first + lw_lane() < digits) counts[first + lw_lane()] = 0;
+/* A word has the counts of two digits, and a lane takes up to four words at a time. */
+#define LW_OWN_PAIRS_(digits) ((digits) < 8 ? (digits) / 2 : 4)
+
+LW_DEVICE void lw_clear_warp_counts_(LW_LOCAL lw_u32 *pairs, lw_u32 digits, lw_u32 lanes) {
+    const lw_u32 zeros[4] = {0}, own = LW_OWN_PAIRS_(digits);
+    for (lw_u32 first = 0; first < digits / 2; first += own * lanes)
+        if (first + own * lw_lane() < digits / 2)
+            lw_store_shared_piece((LW_LOCAL char *)(pairs + first + own * lw_lane()), zeros, 4 * own);
     lw_sync_warp();
 }
 
-/* Turns each warp's count of a digit into the rank of its first, and returns the rank after the last. */
-LW_DEVICE lw_u32 lw_stack_warps_(LW_LOCAL lw_u16 *column, lw_u32 digits, lw_u32 warps, lw_u32 rank) {
-    LW_EACH_ITEM_(warps) {
-        const lw_u32 count = column[lw_k_ * digits];
-        column[lw_k_ * digits] = (lw_u16)rank;
-        rank += count;
+/* Turns each warp's count of each digit into the rank of its first. The first warp, which has `lanes`, does it all; the
+ * others only join its shuffles, where a device needs that. */
+LW_DEVICE void lw_stack_warps_(LW_LOCAL lw_u32 *pairs, lw_u32 digits, lw_u32 warps, lw_u32 lanes) {
+    const lw_u32 own = LW_OWN_PAIRS_(digits), words = digits / 2;
+#if !defined(LW_LANES_SUB_GROUP_)
+    if (lw_warp()) return;
+#endif
+    for (lw_u32 first = 0, carry = 0; first < words; first += own * lanes) {
+        const lw_bool works = lw_warp() == 0 && first + own * lw_lane() < words;
+        LW_LOCAL lw_u32 *column = pairs + first + own * lw_lane();
+        lw_u32 counts[4], sums[4] = {0}, total = 0;
+        LW_UNROLL_SOME_
+        for (lw_u32 warp = 0; works && warp < warps; warp++) {
+            lw_load_shared_piece(counts, (LW_LOCAL char *)(column + warp * words), 4 * own);
+            LW_EACH_ITEM_(own) sums[lw_k_] += counts[lw_k_];
+        }
+        LW_EACH_ITEM_(own) total += (sums[lw_k_] & 0xFFFF) + (sums[lw_k_] >> 16);
+        lw_u32 rank = carry + lw_warp_exclusive_scan(total, 0, lw_op_add, LW_WARP_SIZE);
+        carry = lw_broadcast(rank + total, lanes - 1, LW_WARP_SIZE);
+        LW_EACH_ITEM_(own) {
+            const lw_u32 second = rank + (sums[lw_k_] & 0xFFFF), next = second + (sums[lw_k_] >> 16);
+            sums[lw_k_] = rank | second << 16, rank = next;
+        }
+        LW_UNROLL_SOME_
+        for (lw_u32 warp = 0; works && warp < warps; warp++) {
+            lw_load_shared_piece(counts, (LW_LOCAL char *)(column + warp * words), 4 * own);
+            lw_store_shared_piece((LW_LOCAL char *)(column + warp * words), sums, 4 * own);
+            LW_EACH_ITEM_(own) sums[lw_k_] += counts[lw_k_];
+        }
     }
-    return rank;
 }
 
 #else
 LW_NEEDS_SHUFFLES_ lw_u32 lw_rank_in_warp_(LW_LOCAL lw_u16 *counts, lw_u32 digit, lw_u32 bits, lw_u32 lanes);
-LW_NEEDS_SHUFFLES_ void lw_clear_warp_counts_(LW_LOCAL lw_u16 *counts, lw_u32 digits, lw_u32 lanes);
-LW_NEEDS_SHUFFLES_ lw_u32 lw_stack_warps_(LW_LOCAL lw_u16 *column, lw_u32 digits, lw_u32 warps, lw_u32 rank);
+LW_NEEDS_SHUFFLES_ void lw_clear_warp_counts_(LW_LOCAL lw_u32 *pairs, lw_u32 digits, lw_u32 lanes);
+LW_NEEDS_SHUFFLES_ void lw_stack_warps_(LW_LOCAL lw_u32 *pairs, lw_u32 digits, lw_u32 warps, lw_u32 lanes);
 #endif
 
 /* Two numbers below 2^16 in one register. A compiler would see through shifts, and keep them apart. */
@@ -82,11 +116,11 @@ LW_DEVICE lw_i32 lw_left_to_rank_(lw_i64 valid, lw_u32 items) {
 }
 
 /* The type of the shared storage, for digits of `bits` bits. */
-#define LW_RANK_STORAGE(bits, threads)                                \
-    struct {                                                          \
-        lw_u16 counts[LW_PARTS_(threads, LW_WARP_SIZE)][1 << (bits)]; \
-        LW_SCAN_STORAGE(lw_u32, threads) scan;                        \
-        char (*bit_count)[bits];                                      \
+#define LW_RANK_STORAGE(bits, threads)                                                                 \
+    union {                                                                                            \
+        __attribute__((aligned(16))) lw_u32 pairs[LW_PARTS_(threads, LW_WARP_SIZE)][1 << (bits) >> 1]; \
+        lw_u16 counts[LW_PARTS_(threads, LW_WARP_SIZE)][1 << (bits)];                                  \
+        char (*thread_count)[threads], (*bit_count)[bits];                                             \
     }
 
 /* After a ranking, and until the storage is used again: the rank of the first item with this digit or a greater one. */
@@ -95,32 +129,26 @@ LW_DEVICE lw_i32 lw_left_to_rank_(lw_i64 valid, lw_u32 items) {
 /* For warp-striped arrays. ranks[k] becomes the place of digits[k] in a stable sort of the tile's first `valid` by
  * their low bits; the others keep their own places. `ranks` may be `digits`. lw_sync() before the storage is used
  * again. */
-#define lw_block_radix_rank(digits, ranks, valid, storage)                                                          \
-    do {                                                                                                            \
-        const lw_u32 lw_block_ = LW_THREADS_OF_(&(storage)->scan), lw_lanes_ = lw_warp_lanes_of_(lw_block_);        \
-        const lw_u32 lw_digits_ = LW_EXTENT((storage)->counts[0]), lw_warps_ = LW_EXTENT((storage)->counts);        \
-        const lw_u32 lw_each_ = LW_PARTS_(lw_digits_, lw_block_), lw_first_ = lw_thread() * lw_each_;               \
-        const lw_i32 lw_left_ = lw_left_to_rank_((lw_i64)(valid), LW_EXTENT(digits));                               \
-        LW_STATIC_ASSERT(LW_THREADS_OF_(&(storage)->scan) * LW_EXTENT(digits) < 1 << 16, "too many items to rank"); \
-        lw_u32 lw_ranked_[LW_EXTENT(digits)], lw_count_ = 0;                                                        \
-        lw_clear_warp_counts_((storage)->counts[lw_warp()], lw_digits_, lw_lanes_);                                 \
-        LW_EACH_ITEM_(LW_EXTENT(digits)) {                                                                          \
-            const lw_u32 lw_digit_ =                                                                                \
-                ((lw_i32)(lw_k_ * lw_lanes_) < lw_left_ ? (lw_u32)(digits)[lw_k_] : ~0U) % lw_digits_;              \
-            lw_ranked_[lw_k_] = lw_packed_(lw_digit_, lw_rank_in_warp_((storage)->counts[lw_warp()], lw_digit_,     \
-                                                                       sizeof(*(storage)->bit_count), lw_lanes_));  \
-        }                                                                                                           \
-        lw_sync();                                                                                                  \
-        for (lw_u32 lw_d_ = lw_first_; lw_d_ < lw_first_ + lw_each_ && lw_d_ < lw_digits_; lw_d_++)                 \
-            LW_EACH_ITEM_(lw_warps_) lw_count_ += (storage)->counts[lw_k_][lw_d_];                                  \
-        lw_count_ = lw_block_exclusive_scan(lw_count_, 0, lw_op_add, &(storage)->scan);                             \
-        for (lw_u32 lw_d_ = lw_first_; lw_d_ < lw_first_ + lw_each_ && lw_d_ < lw_digits_; lw_d_++)                 \
-            lw_count_ =                                                                                             \
-                lw_stack_warps_((LW_LOCAL lw_u16 *)(storage)->counts + lw_d_, lw_digits_, lw_warps_, lw_count_);    \
-        lw_sync();                                                                                                  \
-        LW_EACH_ITEM_(LW_EXTENT(digits)) {                                                                          \
-            (ranks)[lw_k_] = (lw_ranked_[lw_k_] >> 16) + (storage)->counts[lw_warp()][lw_ranked_[lw_k_] & 0xFFFF];  \
-        }                                                                                                           \
+#define lw_block_radix_rank(digits, ranks, valid, storage)                                                         \
+    do {                                                                                                           \
+        const lw_u32 lw_block_ = LW_THREADS_OF_(storage), lw_lanes_ = lw_warp_lanes_of_(lw_block_);                \
+        const lw_u32 lw_digits_ = LW_EXTENT((storage)->counts[0]), lw_warps_ = LW_EXTENT((storage)->counts);       \
+        const lw_i32 lw_left_ = lw_left_to_rank_((lw_i64)(valid), LW_EXTENT(digits));                              \
+        LW_STATIC_ASSERT(LW_THREADS_OF_(storage) * LW_EXTENT(digits) < 1 << 16, "too many items to rank");         \
+        lw_u32 lw_ranked_[LW_EXTENT(digits)];                                                                      \
+        lw_clear_warp_counts_((storage)->pairs[lw_warp()], lw_digits_, lw_lanes_);                                 \
+        LW_EACH_ITEM_(LW_EXTENT(digits)) {                                                                         \
+            const lw_u32 lw_digit_ =                                                                               \
+                ((lw_i32)(lw_k_ * lw_lanes_) < lw_left_ ? (lw_u32)(digits)[lw_k_] : ~0U) % lw_digits_;             \
+            lw_ranked_[lw_k_] = lw_packed_(lw_digit_, lw_rank_in_warp_((storage)->counts[lw_warp()], lw_digit_,    \
+                                                                       sizeof(*(storage)->bit_count), lw_lanes_)); \
+        }                                                                                                          \
+        lw_sync();                                                                                                 \
+        lw_stack_warps_((storage)->pairs[0], lw_digits_, lw_warps_, lw_op_min(lw_block_, (lw_u32)LW_WARP_SIZE));   \
+        lw_sync();                                                                                                 \
+        LW_EACH_ITEM_(LW_EXTENT(digits)) {                                                                         \
+            (ranks)[lw_k_] = (lw_ranked_[lw_k_] >> 16) + (storage)->counts[lw_warp()][lw_ranked_[lw_k_] & 0xFFFF]; \
+        }                                                                                                          \
     } while (0)
 
 #endif

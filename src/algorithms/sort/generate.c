@@ -6,21 +6,23 @@
 
 typedef struct {
     lw_program *program;
+    const char *space, *move;
     unsigned next_column;
 } column_walk;
 
-/* A statement for each column, on the part of the item that the pointer `item` shows. */
-static void emit_moves(column_walk *walk, const lw_shape *guide, bool is_load) {
+/* A statement for each column, on the part of the item that the pointer `item` shows.  */
+static void emit_moves(column_walk *walk, const lw_shape *guide) {
     lw_program *program = walk->program;
     if (guide->kind != LW_SHAPE_ZIP) {
-        lw_emit(program, is_load ? "*item = at.column_%u[i];\n" : "at.column_%u[i] = *item;\n", walk->next_column++);
+        lw_emit(program, "%s(item, at.column_%u + i);\n", walk->move, walk->next_column++);
         return;
     }
     for (unsigned k = 0; k < guide->child_count; k++) {
         const lw_field *field = &lw_info(guide->type)->fields[k];
         const lw_name type = lw_emit_type(program, field->type);
-        lw_emit(program, "{ %s *field = &item->%s; { %s *item = field;\n", type.text, field->name, type.text);
-        emit_moves(walk, guide->children[k].shape, is_load);
+        lw_emit(program, "{ %s %s *field = &item->%s; { %s %s *item = field;\n", walk->space, type.text, field->name,
+                walk->space, type.text);
+        emit_moves(walk, guide->children[k].shape);
         lw_emit(program, "} }\n");
     }
 }
@@ -42,10 +44,12 @@ static void define_cursor(lw_program *program, const lw_sorted_items *items, con
     lw_emit(program, "};\nreturn at;\n}\n#define LW_%s_COLUMNS(X, env, store)", *name == 'k' ? "KEY" : "VALUE");
     for (unsigned k = 0; k < items->column_count; k++)
         lw_emit(program, " X(lw_%ss_at(env, store, 0).column_%u)", name, k);
-    for (int is_load = 0; is_load < 2; is_load++) {
-        lw_emit(program, "\nLW_DEVICE void lw_%s_%s_columns(lw_%s_cursor at, lw_u64 i, lw_%s *item) {\n",
-                is_load ? "get" : "put", name, name, name);
-        emit_moves(&(column_walk){program, 0}, guide, is_load);
+    static const char *const ways[][3] = {
+        {"get", "", "LW_GET_"}, {"put", "", "LW_PUT_"}, {"stage", "LW_LOCAL", "LW_STAGE_"}};
+    for (unsigned k = 0; k < sizeof ways / sizeof *ways; k++) {
+        lw_emit(program, "\nLW_DEVICE void lw_%s_%s_columns(lw_%s_cursor at, lw_u64 i, %s lw_%s *item) {\n", ways[k][0],
+                name, name, ways[k][1], name);
+        emit_moves(&(column_walk){program, ways[k][1], ways[k][2], 0}, guide);
         lw_emit(program, "}\n");
     }
 }
@@ -91,6 +95,7 @@ void lw_emit_sorted_items(lw_program *program, const lw_sort_job *job, uint32_t 
                                            {"KEYS_END_AT_HOME", keys->is_home_output},
                                            {"VALUES_END_AT_HOME", values->is_home_output}};
     lw_emit_strided(program, threads);
+
     lw_emit_constants(program, constants, sizeof constants / sizeof *constants);
     lw_emit_file(program, "algorithms/sort/kernel/column.h");
     define_ends(program, job, keys->input, keys->output, keys->type, "key");

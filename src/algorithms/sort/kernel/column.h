@@ -1,9 +1,16 @@
-/* Picks a column's memory by the store. */
+/* Moves a column's items, and picks its memory by the store. */
 #ifndef LW_ALGORITHMS_SORT_KERNEL_COLUMN_H
 #define LW_ALGORITHMS_SORT_KERNEL_COLUMN_H
 
 #include "algorithms/sort/protocol.h"
+#include "jit/kernel/async_copy.h"
 #include "jit/kernel/entry.h"
+
+/* The ways to move one column of an item. What is staged in shared memory has arrived after lw_await_copies. */
+#define LW_GET_(item, place) (*(item) = *(place))
+#define LW_PUT_(item, place) (*(place) = *(item))
+#define LW_STAGE_(item, place) \
+    if (sizeof *(item) != __alignof__(*(item)) || !lw_start_copy(item, place, sizeof *(item))) LW_GET_(item, place)
 
 /* The words are those of the column in each store. */
 LW_DEVICE LW_GLOBAL char *lw_column(const lw_env *env, lw_u32 store, int input_word, int spare_word, int home_word,

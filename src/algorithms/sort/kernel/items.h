@@ -60,6 +60,7 @@ LW_DEVICE lw_key lw_key_of(const lw_env *env, lw_code code) { return LW_DECODE(c
 LW_DEVICE lw_bool lw_is_twin(lw_key key) { return LW_IS_TWIN(key); }
 #else
 #define LW_IS_BARE 0
+#define lw_is_twin(key) ((void)(key), false)
 #endif
 
 LW_DEVICE lw_u64 lw_item_count(const lw_env *env) { return lw_word(env, LW_COUNT_WORD); }

@@ -7,51 +7,74 @@
 
 enum {
     LW_END_PASS_WORD = LW_FIRST_ENGINE_WORD, /* a launch runs from LW_PASS_WORD up to this; 0 if there are no levels */
-    LW_MOST_BUCKETS_WORD,                    /* of a level */
-    LW_MOST_TILES_WORD,
-    LW_ROOT_DIGITS_WORD,
+    LW_MOST_BUCKETS_WORD,                    /* of a level, and likewise the next two */
+    LW_MOST_ERRANDS_WORD,
+    LW_MOST_ROWS_WORD,
+    LW_FAR_RUNS_WORD, /* that a block has room for in its table */
     /* Where the tables start that follow the ledger, the cells and the buckets. Levels take turns with two lists of
-     * buckets and of tiles. */
-    LW_PART_TABLE_WORD,
+     * buckets, of errands and of rows. */
+    LW_ERRAND_TABLE_WORD,
     LW_ROW_TABLE_WORD,
-    LW_TILE_TABLE_WORD,
-    LW_LEAF_TABLE_WORD
+    LW_PART_TABLE_WORD,
+    LW_SUM_TABLE_WORD,
+    LW_RUN_TABLE_WORD
 };
 
-/* After the start, each level has these three passes. */
-enum { LW_PASS_START, LW_PASS_COUNT, LW_PASS_SUM, LW_PASS_SCATTER, LW_LEVEL_PASSES = LW_PASS_SCATTER };
+/* After the start, each level has these four passes. */
+enum { LW_PASS_START, LW_PASS_WORK, LW_PASS_SUM, LW_PASS_SPLIT, LW_PASS_DEAL, LW_LEVEL_PASSES = LW_PASS_DEAL };
 
 enum { LW_MOST_LEVELS = 20, LW_CELL_BITS = 12, LW_CELLS = 1 << LW_CELL_BITS };
 
-/* A rising map of the codes from `low` to `high` onto some numbers: see kernel/scale.h. */
+/* A rising map of the codes from `low` to `high` onto digits: see kernel/scale.h. */
+enum { LW_SURE_SCALE, LW_SAMPLED_SCALE, LW_CELL_SCALE };
 typedef struct {
     lw_u64 low, high;
     lw_u32 factor;
-    lw_u16 shift, uses_cells;
+    lw_u16 shift, kind;
 } lw_scale;
 
-/* Items that are too many for a leaf. The count finds their least and greatest code. */
+/* Items that are too many for a leaf. Its level leaves them in `store`, where they will end up but in tiles, each
+ * sorted by digit. A tile's row says where each digit starts in it. Where rows are many, parts of them are summed. */
 typedef struct {
-    lw_u64 begin, count, least, greatest;
+    lw_u64 begin, count;
     lw_scale scale;
-    lw_u32 first_tile, has_twins;
+    lw_u32 least[2], greatest[2]; /* of each half of the codes, once the level has seen them */
+    lw_u32 first_row, first_part, first_errand, parent;
+    lw_u32 store, digit;
 } lw_bucket;
 
-/* A tile of a bucket, or a leaf. */
+typedef struct {
+    lw_u32 first_row, rows;
+} lw_part_of_rows;
+
+enum { LW_ORDER_TILE, LW_SORT_LEAF, LW_MOVE_SORTED, LW_COUNT_CODES };
+
+/* A block's job, for up to a tile of items that will lie from `begin` on. It finds them there in `store`, or gathers
+ * them: they are what follows the first `skipped` items with these digits, in these of its parent's tiles. */
 typedef struct __attribute__((aligned(16))) {
-    lw_u64 begin;
+    lw_u64 begin_and_count; /* 48 bits, and 16 above them */
     union {
         lw_u32 bucket;
-        lw_u32 has_twins; /* once a block has looked at the leaf */
+        lw_u32 total; /* of all the items whose codes are to be counted */
     };
-    lw_u16 count, store;
-} lw_stretch;
+    lw_u32 parent;
+    union {
+        struct {
+            lw_u32 first_tile, skipped;
+        };
+        lw_u64 least; /* of those codes, until the block starts on them */
+    };
+    lw_u32 end_tile;
+    lw_u8 first_digit, last_digit, kind, store;
+} lw_errand;
 
 /* The start of the tables. */
 typedef struct __attribute__((aligned(256))) {
     lw_scale root;
     lw_u32 is_spoiled; /* by bad offsets, so that buckets may overlap */
-    lw_u32 leaves, buckets[LW_MOST_LEVELS + 1], tiles[LW_MOST_LEVELS + 1];
+    struct {
+        lw_u32 errands, buckets, rows, parts;
+    } levels[LW_MOST_LEVELS + 1];
     struct {
         lw_u32 taken, done;
     } passes[1 + LW_MOST_LEVELS * LW_LEVEL_PASSES];

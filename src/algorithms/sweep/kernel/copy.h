@@ -2,6 +2,7 @@
 #ifndef LW_ALGORITHMS_SWEEP_KERNEL_COPY_H
 #define LW_ALGORITHMS_SWEEP_KERNEL_COPY_H
 
+#include "jit/kernel/async_copy.h"
 #include "jit/kernel/pack.h"
 #include "jit/kernel/prefetch.h"
 #include "jit/kernel/run.h"
@@ -10,26 +11,15 @@ typedef struct {
     lw_u32 begin, count;
 } lw_span;
 
-/* Where this passes no register, a thread has all its loads in flight at once. */
 LW_DEVICE void lw_start_piece(LW_LOCAL char *to, const LW_GLOBAL char *from) {
-#if LW_PTX_ARCH >= 800
-#if defined(LW_TARGET_CUDA)
-    const lw_u32 place = (lw_u32)__cvta_generic_to_shared(to);
-#else
-    const lw_u32 place = (lw_u32)(lw_u64)to;
-#endif
-    LW_PTX_ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(place), "l"(from) : "memory");
-#else
     lw_u32 words[4];
+    if (lw_start_copy(to, from, 16)) return;
     lw_load_piece(words, from, 16);
     lw_store_shared_piece(to, words, 16);
-#endif
 }
 
 LW_DEVICE void lw_finish_copies(void) {
-#if LW_PTX_ARCH >= 800
-    LW_PTX_ volatile("cp.async.wait_all;" ::: "memory");
-#endif
+    lw_await_copies();
     lw_sync_warp();
 }
 

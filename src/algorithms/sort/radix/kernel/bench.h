@@ -1,81 +1,144 @@
-/* The shared memory of a block that sorts leaves. A bundle is a leaf of several whole segments. */
+/* A block's shared memory. A bundle is a leaf of several whole segments. */
 #ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_BENCH_H
 #define LW_ALGORITHMS_SORT_RADIX_KERNEL_BENCH_H
 
-#include "algorithms/sort/radix/kernel/lists.h"
+#include "algorithms/sort/radix/kernel/block.h"
 
-/* A tag stands for an item, and tags rise as the sorted items do. It is the item's code if that is all there is to it.
- * Or else it is the start of its segment, the top of its code and its place. */
-#define LW_TAGS_ARE_CODES (LW_IS_BARE && !LW_IS_BUNDLE)
-#if LW_TAGS_ARE_CODES
-typedef lw_code lw_tag;
+/* A token stands for an item while the block works out their order. It is the item's code where that is narrow and says
+ * all. Or else it is the item's place in shared memory, where the items then stay as they were loaded. */
+#define LW_TOKENS_ARE_CODES (LW_CODES_SAY_ALL && LW_CODE_BITS <= 32 && !LW_IS_BUNDLE)
+#if LW_TOKENS_ARE_CODES
+typedef lw_u32 lw_token;
 #else
-typedef lw_u64 lw_tag;
+typedef lw_u16 lw_token;
 #endif
 
 enum {
     LW_BINS = LW_THREADS * LW_OWN_BINS,
     LW_HALF_RUN = LW_ITEMS / 2,
-    LW_BANK_TAGS = 128 / sizeof(lw_tag),
-    LW_HEAD_WORDS = LW_IS_BUNDLE ? LW_LEAF / 32 : 1,
-    LW_LEAF_DIGIT_BITS = 8
+    LW_LEAF_DIGIT_BITS = 8,
+    LW_SUMMED_CHUNKS = LW_PARTS_(LW_THREADS, LW_DIGITS / 2)
 };
 
-/* Of 32 items in a bundle. */
+/* An errand, as a block holds it. Kernels read it again after each barrier, since a compiler
+ * would otherwise hold a flag for each of a thread's items. */
+typedef struct {
+    lw_u64 begin, origin; /* where the items go, and what the places they come from count from */
+    lw_u32 count, target, has_twins;
+    lw_u32 window;  /* how many rows to look at at once */
+    lw_u32 counted; /* the items of a counted bucket up to and with these */
+    lw_code least;  /* of such a bucket */
+    lw_errand errand;
+    lw_bucket bucket, parent; /* if it has them */
+} lw_task;
+
+/* Of 32 items that are cut into segments, or into the runs that they are gathered from. */
 typedef struct __attribute__((aligned(8))) {
-    lw_u32 heads;      /* a bit for each that starts a segment */
-    lw_u32 open_start; /* of the segment that the first is in */
+    lw_u32 heads; /* a bit for each item but the first that starts one */
+    lw_u32 open;  /* the one that the first is in: a segment's start, or a run's number */
 } lw_marks;
 
 typedef struct {
+#if !LW_TOKENS_ARE_CODES
+    lw_key keys[LW_TILE];
+#endif
+#if LW_HAS_VALUES
+    lw_value values[LW_TILE];
+#endif
     union {
         struct {
             __attribute__((aligned(16)))
             lw_u32 bins[LW_BINS + 4 + LW_WARP_SIZE]; /* then their end, and some for absent items */
             union {
-                lw_tag tags[LW_LEAF + LW_LEAF / LW_BANK_TAGS + LW_ITEMS + 1];
-                lw_u16 lengths[LW_LEAF]; /* of segments, by their starts */
+                lw_u32 tags[LW_TILE + LW_TILE / 32 + LW_ITEMS + 1];
+                lw_u16 lengths[LW_TILE]; /* of segments, by their starts */
             };
         } binning;
         struct {
-            lw_code codes[LW_LEAF];
-            lw_u16 orders[2][LW_LEAF];
+            lw_token orders[2][LW_TILE];
             LW_RANK_STORAGE(LW_LEAF_DIGIT_BITS, LW_THREADS) ranking;
         } digits;
+#if LW_HAS_LEVELS
         struct {
-            lw_key keys[LW_LEAF];
-#if LW_HAS_VALUES
-            lw_value values[LW_LEAF];
+            lw_token order[LW_TILE];
+            LW_RANK_STORAGE(LW_DIGIT_BITS, LW_THREADS) ranking;
+        } tile;
+        struct {
+            lw_u32 cells[LW_CELLS], digits[LW_DIGITS];
+        } sample;
+        struct {
+            lw_place sums[LW_SUMMED_CHUNKS][LW_DIGITS], starts[LW_DIGITS + 1];
+            lw_u16 next[LW_DIGITS];
+            lw_bool is_head[LW_DIGITS];
+        } children;
 #endif
-        } items;
     } room;
-    lw_stretch leaves[3]; /* the last, this and the next */
+    lw_task tasks[2]; /* this and the next */
     lw_extent extents[LW_WARPS];
-    lw_u32 totals[LW_WARPS];
-    lw_u32 is_unsorted, busy_rounds[2];
-
-    lw_marks marks[LW_HEAD_WORDS];
+    lw_u32 totals[2][LW_WARPS];
+    lw_u32 is_unsorted, groups, busy_rounds[2];
+    lw_marks marks[LW_TILE / 32];
+#if LW_HAS_LEVELS
+    lw_place near_runs[LW_NEAR_RUNS];
+    lw_u32 runs, last_tile, last_tile_items; /* where the last run is, and how much of it was taken or skipped */
+    lw_u32 level, tickets[2];
+#endif
     lw_u32 segments, items, longest, is_spoiled;
     lw_u64 bounds[2];
-    lw_listing listing;
+    lw_u32 root;
 } lw_bench;
 
 LW_STATIC_ASSERT(sizeof(lw_bench) <= LW_SHARED_BYTES, "the plan has too little shared memory");
 
-/* Where the segment starts that has item `place` + `whole_words` * 32. */
-LW_DEVICE lw_u32 lw_start_past(const LW_LOCAL lw_bench *bench, lw_u32 place, lw_u32 whole_words) {
-    if (!LW_IS_BUNDLE) return 0;
-    const lw_marks marks = (bench->marks + place / 32)[whole_words];
-    const lw_u32 heads = marks.heads & ~0U >> (31 - place % 32),
-                 start = (place / 32 + whole_words) * 32 + lw_highest_bit(heads | 1);
-    return heads ? start : marks.open_start;
+/* The last warp finds the next task while the items are on their way. */
+LW_DEVICE lw_bool lw_is_scout(void) { return lw_warp() == LW_WARPS - 1; }
+
+#if LW_TOKENS_ARE_CODES
+LW_DEVICE lw_key lw_key_of_token(const lw_env *env, const LW_LOCAL lw_bench *bench, lw_u32 token) {
+    return lw_key_of(env, token);
+}
+LW_DEVICE lw_code lw_code_of_token(const lw_env *env, const LW_LOCAL lw_bench *bench, lw_u32 token) { return token; }
+#else
+LW_DEVICE lw_key lw_key_of_token(const lw_env *env, const LW_LOCAL lw_bench *bench, lw_u32 token) {
+    return bench->keys[token];
+}
+LW_DEVICE lw_code lw_code_of_token(const lw_env *env, const LW_LOCAL lw_bench *bench, lw_u32 token) {
+    return lw_code_of(env, bench->keys[token]);
+}
+#endif
+
+/* The sum of the earlier threads' numbers. Has a barrier. */
+LW_DEVICE lw_u32 lw_block_sum_before(LW_LOCAL lw_bench *bench, lw_u32 own) {
+    const lw_u32 before = lw_warp_exclusive_scan(own, 0, lw_op_add, LW_WARP_SIZE);
+    if (lw_lane() == LW_WARP_SIZE - 1) bench->totals[0][lw_warp()] = before + own;
+    lw_sync();
+    return before + lw_total_before(bench->totals[0], lw_warp());
 }
 
-LW_DEVICE lw_u32 lw_segment_start(const LW_LOCAL lw_bench *bench, lw_u32 place) {
-    return lw_start_past(bench, place, 0);
+LW_DEVICE void lw_clear_marks(LW_LOCAL lw_bench *bench) {
+    LW_EACH_SHARE(k, LW_TILE / 32) bench->marks[k].heads = bench->marks[k].open = 0;
 }
-LW_DEVICE lw_u32 lw_striped_start(const LW_LOCAL lw_bench *bench, lw_u32 k) {
-    return lw_start_past(bench, lw_thread(), k * LW_THREADS / 32);
+
+LW_DEVICE void lw_mark(LW_LOCAL lw_bench *bench, lw_u32 begin, lw_u32 end, lw_u32 name) {
+    if (begin % 32) (void)lw_atomic_or(&bench->marks[begin / 32].heads, 1U << begin % 32);
+    LW_NO_UNROLL
+    for (lw_u32 word = LW_PARTS_(begin, 32); word * 32 < end; word++) bench->marks[word].open = name;
+}
+
+/* With the heads up to item `place` + `step`, where the step is a constant. */
+LW_DEVICE lw_marks lw_marks_through(const LW_LOCAL lw_bench *bench, lw_u32 place, lw_u32 step) {
+
+    place += step % 32;
+    lw_marks marks = (bench->marks + place / 32)[step / 32];
+    marks.heads &= ~0U >> (31 - place % 32);
+    return marks;
+}
+
+LW_DEVICE lw_u32 lw_segment_start(const LW_LOCAL lw_bench *bench, lw_u32 place, lw_u32 step) {
+    if (!LW_IS_BUNDLE) return 0;
+    const lw_marks marks = lw_marks_through(bench, place, step);
+    const lw_u32 start = (place + step % 32) / 32 * 32 + step / 32 * 32 + lw_highest_bit(marks.heads | 1);
+    return marks.heads ? start : marks.open;
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* Each block walks its share of the segments. It sorts as many at a time as fit in a leaf, and lists any that is too
  * long for one as a bucket. */
 #include "algorithms/sort/radix/kernel/leaf.h"
+#include "algorithms/sort/radix/kernel/lists.h"
 
 enum { LW_OWN_SEGMENTS = 4 };
 
@@ -23,10 +24,8 @@ LW_DEVICE lw_u64 lw_first_segment(lw_env *env, lw_u32 block) {
 }
 
 LW_DEVICE void lw_mark_segment(LW_LOCAL lw_bench *bench, lw_u32 start, lw_u32 end) {
-    (void)lw_atomic_or(&bench->marks[start / 32].heads, 1U << start % 32);
     bench->room.binning.lengths[start] = (lw_u16)(end - start);
-    LW_NO_UNROLL
-    for (lw_u32 word = start / 32 + 1; word * 32 < end; word++) bench->marks[word].open_start = start;
+    lw_mark(bench, start, end, start);
 }
 
 /* Looks at a batch of segments from `first`, and adds those that fit to the bundle that starts at item `begin`. */
@@ -41,7 +40,7 @@ LW_DEVICE void lw_bundle_batch(lw_env *env, LW_LOCAL lw_bench *bench, lw_u64 beg
         const lw_range own = bounds[lw_k_];
         if (first + LW_STRIPED_PLACE >= end) continue;
         if (!lw_is_sound(env, first + LW_STRIPED_PLACE, own.begin, own.end)) (void)lw_atomic_or(&bench->is_spoiled, 1U);
-        if (own.begin < begin || own.end < own.begin || own.end - begin > LW_LEAF) continue;
+        if (own.begin < begin || own.end < own.begin || own.end - begin > LW_TILE) continue;
         segments++;
         items = (lw_u32)(own.end - begin);
         longest = lw_op_max(longest, (lw_u32)(own.end - own.begin));
@@ -60,9 +59,9 @@ LW_DEVICE void lw_bundle_batch(lw_env *env, LW_LOCAL lw_bench *bench, lw_u64 beg
 LW_DEVICE lw_u32 lw_bundle(lw_env *env, LW_LOCAL lw_bench *bench, lw_u64 begin, lw_u64 first, lw_u64 end) {
     lw_u32 taken = 0;
     lw_sync();
-    LW_EACH_SHARE(k, LW_HEAD_WORDS) bench->marks[k].heads = bench->marks[k].open_start = 0;
+    lw_clear_marks(bench);
     if (lw_thread() == 0) bench->segments = bench->items = bench->longest = bench->is_spoiled = 0;
-    for (lw_u32 seen = 0; taken == seen && first + seen < end && seen < LW_LEAF; seen += LW_OWN_SEGMENTS * LW_THREADS) {
+    for (lw_u32 seen = 0; taken == seen && first + seen < end && seen < LW_TILE; seen += LW_OWN_SEGMENTS * LW_THREADS) {
         lw_sync();
         lw_bundle_batch(env, bench, begin, first + seen, end);
         lw_sync();
@@ -85,19 +84,15 @@ LW_ENTRY(LW_RADIX_BOUND) {
     while (lw_agreed(segment < end)) {
         const lw_u32 taken = lw_bundle(&env, bench, begin, segment, end);
         if (lw_agreed(bench->is_spoiled)) {
-            if (lw_has_levels(&env)) lw_ledger_of(&env)->is_spoiled = true;
+            if (lw_word(&env, LW_END_PASS_WORD)) lw_ledger_of(&env)->is_spoiled = true;
             break;
         }
-        const lw_stretch leaf = {begin, {0}, (lw_u16)bench->items, (lw_u16)lw_source(&env)};
+        const lw_u32 count = bench->items;
+        const lw_u64 next = taken ? begin + count : lw_offset(&env, segment + 1);
+        if (lw_agreed(!taken)) lw_add_root(&env, bench, begin, next - begin);
+        if (lw_agreed(count)) lw_sort_stretch(&env, bench, begin, count);
         segment += taken ? taken : 1;
-        begin = taken ? begin + leaf.count : lw_offset(&env, segment);
-        const lw_stretch next = {
-            begin, {0}, (lw_u16)lw_op_min(lw_item_count(&env) - begin, (lw_u64)LW_LEAF), leaf.store};
-        if (LW_PREFETCHES && segment < end && lw_is_scout()) lw_prefetch_keys(&env, next);
-        if (lw_agreed(!taken)) lw_add_root(&env, leaf.begin, begin - leaf.begin, &bench->listing);
-        if (lw_thread() == 0) bench->leaves[0] = leaf;
-        lw_sync();
-        if (lw_agreed(leaf.count)) lw_sort_leaf(&env, bench, bench->leaves);
+        begin = next;
     }
     lw_report_fault(&env);
 }

@@ -1,39 +1,23 @@
-/* Sorts tags that are near their places. In each round a thread sorts a run of them in its registers, and the runs of
- * one round lie halfway between those of the last. */
+/* Sorts tags that are near their places. A tag is a token that is a code, or else an item's spot plus its token. In
+ * each round a thread sorts a run of them in its registers, and the runs of one round lie halfway between those of the
+ * last. */
 #ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_BY_RUNS_H
 #define LW_ALGORITHMS_SORT_RADIX_KERNEL_BY_RUNS_H
 
 #include "algorithms/sort/radix/kernel/bench.h"
 
-LW_DEVICE LW_LOCAL lw_tag *lw_tag_at(LW_LOCAL lw_bench *bench, lw_u32 place) {
-    return bench->room.binning.tags + place + place / LW_BANK_TAGS;
+/* Tags are padded so that neither runs nor stripes share a bank. The step is a constant multiple of 32. */
+LW_DEVICE LW_LOCAL lw_u32 *lw_tag_at(LW_LOCAL lw_bench *bench, lw_u32 place, lw_u32 step) {
+    return bench->room.binning.tags + place + place / 32 + (step + step / 32);
 }
 
-LW_DEVICE lw_tag lw_striped_tag(LW_LOCAL lw_bench *bench, lw_u32 k) {
-    return lw_tag_at(bench, lw_thread())[k * (LW_THREADS + LW_THREADS / LW_BANK_TAGS)];
-}
-
-LW_DEVICE void lw_order_pair(lw_tag *first, lw_tag *second) {
-#if defined(LW_TARGET_CUDA)
-    /* Unless it selects halves, the compiler makes a minimum and a maximum of this, and compares twice. */
-    if (sizeof(lw_tag) == 8) {
-        lw_u64 least, greatest;
-        asm("{ .reg .pred p; .reg .b32 a<2>, b<2>, c<2>; mov.b64 {a0, a1}, %2; mov.b64 {b0, b1}, %3; setp.lt.u64 p, "
-            "%3, %2;"
-            "selp.b32 c0, b0, a0, p; selp.b32 c1, b1, a1, p; selp.b32 b0, a0, b0, p; selp.b32 b1, a1, b1, p;"
-            "mov.b64 %0, {c0, c1}; mov.b64 %1, {b0, b1}; }"
-            : "=l"(least), "=l"(greatest)
-            : "l"((lw_u64)*first), "l"((lw_u64)*second));
-        *first = (lw_tag)least, *second = (lw_tag)greatest;
-        return;
-    }
-#endif
-    const lw_tag a = *first, b = *second;
+LW_DEVICE void lw_order_pair(lw_u32 *first, lw_u32 *second) {
+    const lw_u32 a = *first, b = *second;
     *first = lw_op_min(a, b), *second = lw_op_max(a, b);
 }
 
 /* Batcher's merge of sorted runs of 2^`run_bits` into runs of twice that. */
-LW_DEVICE void lw_merge_runs(lw_tag *tags, lw_u32 run_bits) {
+LW_DEVICE void lw_merge_runs(lw_u32 *tags, lw_u32 run_bits) {
     LW_UNROLL
     for (lw_u32 step = 0; step < LW_ITEM_BITS; step++) {
         const lw_u32 gap = 1U << run_bits >> step;
@@ -45,16 +29,18 @@ LW_DEVICE void lw_merge_runs(lw_tag *tags, lw_u32 run_bits) {
 }
 
 /* A bin that reaches into m half runs is sorted after m rounds, and so is everything after a round that moves nothing.
- * Returns false if that takes too many. */
-LW_DEVICE lw_bool lw_sort_runs(LW_LOCAL lw_bench *bench, lw_u32 count, lw_u32 largest_bin) {
+ * Returns false if that takes too many. Without `keeps_order`, tags with one spot may end in any order. */
+LW_DEVICE lw_bool lw_sort_runs(LW_LOCAL lw_bench *bench, lw_u32 count, lw_u32 largest_bin, lw_bool keeps_order) {
     const lw_u32 rounds = largest_bin > 1 ? (largest_bin - 2) / LW_HALF_RUN + 2 : 0;
+    const lw_u32 ignored = keeps_order || LW_TOKENS_ARE_CODES ? 0 : LW_TILE - 1;
     LW_NO_UNROLL
     for (lw_u32 round = 0; round < rounds; round++) {
         const lw_u32 first = lw_thread() * LW_ITEMS + round % 2 * LW_HALF_RUN;
-        LW_LOCAL lw_tag *front = lw_tag_at(bench, first), *back = lw_tag_at(bench, first + LW_HALF_RUN);
-        const lw_bool moves = round ? first + LW_HALF_RUN < count && back[0] < front[LW_HALF_RUN - 1] : first < count;
+        LW_LOCAL lw_u32 *front = lw_tag_at(bench, first, 0), *back = lw_tag_at(bench, first + LW_HALF_RUN, 0);
+        const lw_bool moves =
+            round ? first + LW_HALF_RUN < count && (back[0] | ignored) < front[LW_HALF_RUN - 1] : first < count;
         if (moves) {
-            lw_tag tags[LW_ITEMS];
+            lw_u32 tags[LW_ITEMS];
             LW_EACH_ITEM_(LW_HALF_RUN) tags[lw_k_] = front[lw_k_], tags[LW_HALF_RUN + lw_k_] = back[lw_k_];
             if (round == 0)
                 LW_EACH_ITEM_(LW_ITEM_BITS - 1) lw_merge_runs(tags, lw_k_);

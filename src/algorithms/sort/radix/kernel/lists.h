@@ -1,83 +1,95 @@
-/* The lists of work, which kernels write for later ones: each level's buckets and their tiles, and the leaves. */
+/* Adds buckets and errands to a level's lists. */
 #ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_LISTS_H
 #define LW_ALGORITHMS_SORT_RADIX_KERNEL_LISTS_H
 
+#include "algorithms/sort/radix/kernel/bench.h"
 #include "algorithms/sort/radix/kernel/scale.h"
-#include "algorithms/sort/radix/kernel/stretch.h"
+#include "algorithms/sort/radix/kernel/tables.h"
 
-enum { LW_DIGITS = 1 << LW_DIGIT_BITS };
+enum { LW_BEGIN_BITS = 48, LW_UNLISTED = INT32_MAX };
 
-LW_DEVICE lw_bool lw_has_levels(const lw_env *env) { return lw_word(env, LW_END_PASS_WORD) != 0; }
-LW_DEVICE LW_GLOBAL lw_ledger *lw_ledger_of(const lw_env *env) {
-    return (LW_GLOBAL lw_ledger *)lw_memory(env, LW_TABLES_WORD);
+LW_DEVICE lw_u32 lw_other_store(lw_u32 store) { return store == LW_SPARE ? LW_HOME : LW_SPARE; }
+
+/* For items that need no gathering. */
+LW_DEVICE lw_errand lw_plain_errand(lw_u32 kind, lw_u64 begin, lw_u32 count, lw_u32 store) {
+    lw_errand errand = {begin | (lw_u64)count << LW_BEGIN_BITS};
+    errand.kind = (lw_u8)kind, errand.store = (lw_u8)store;
+    return errand;
 }
 
-LW_DEVICE LW_GLOBAL char *lw_table(const lw_env *env, lw_u64 offset) { return lw_memory(env, LW_TABLES_WORD) + offset; }
-
-LW_DEVICE LW_GLOBAL lw_bucket *lw_buckets(const lw_env *env, lw_u32 level) {
-    return (LW_GLOBAL lw_bucket *)lw_table(env, LW_BUCKET_TABLE) +
-           level % 2 * (lw_u32)lw_word(env, LW_MOST_BUCKETS_WORD);
+LW_DEVICE void lw_add_errand(const lw_env *env, lw_u32 level, lw_errand errand) {
+    lw_errands(env, level)[lw_atomic_add(&lw_ledger_of(env)->levels[level].errands, 1U)] = errand;
 }
 
-LW_DEVICE LW_GLOBAL lw_stretch *lw_tiles(const lw_env *env, lw_u32 level) {
-    return (LW_GLOBAL lw_stretch *)lw_table(env, lw_word(env, LW_TILE_TABLE_WORD)) +
-           level % 2 * (lw_u32)lw_word(env, LW_MOST_TILES_WORD);
-}
+/* A bucket that is sure to have one code needs only to be moved, and has no rows. */
+LW_DEVICE lw_bool lw_has_rows(lw_scale scale) { return scale.kind != LW_SURE_SCALE || scale.low != scale.high; }
 
-LW_DEVICE LW_GLOBAL lw_stretch *lw_leaves(const lw_env *env) {
-    return (LW_GLOBAL lw_stretch *)lw_table(env, lw_word(env, LW_LEAF_TABLE_WORD));
-}
-
-LW_DEVICE void lw_add_leaf(const lw_env *env, lw_u64 begin, lw_u32 count, lw_u32 store) {
-    const lw_stretch leaf = {begin, {0}, (lw_u16)count, (lw_u16)store};
-    lw_leaves(env)[lw_atomic_add(&lw_ledger_of(env)->leaves, 1U)] = leaf;
-}
-
-LW_DEVICE lw_u32 lw_tiles_in(lw_place count) { return (lw_u32)((count - 1) / LW_TILE + 1); }
-
-/* A bucket's place in the lists, which is past their end only after bad offsets. */
-typedef struct {
-    lw_u32 bucket, first_tile;
-} lw_listing;
-
-LW_DEVICE lw_bool lw_is_listed(const lw_env *env, lw_listing listing, lw_u64 count) {
-    return !LW_HAS_OFFSETS || (listing.bucket < lw_word(env, LW_MOST_BUCKETS_WORD) &&
-                               (lw_u64)listing.first_tile + lw_tiles_in(count) <= lw_word(env, LW_MOST_TILES_WORD));
-}
-
-LW_DEVICE lw_listing lw_add_bucket(const lw_env *env, lw_u32 level, lw_u64 begin, lw_u64 count, lw_scale scale) {
+/* Takes room for a bucket's errands, rows and parts, and returns its number. The lists overflow only after bad offsets.
+ */
+LW_DEVICE lw_u32 lw_add_bucket(const lw_env *env, lw_u32 level, lw_bucket bucket) {
     LW_GLOBAL lw_ledger *ledger = lw_ledger_of(env);
-    const lw_listing listing = {lw_atomic_add(ledger->buckets + level, 1U),
-                                lw_atomic_add(ledger->tiles + level, lw_tiles_in(count))};
-    /* Below the first level, the scale's range is sure. */
-    const lw_bool is_constant = level && scale.low == scale.high;
-    const lw_bucket bucket = {
-        begin, count, is_constant ? scale.low : ~(lw_u64)0, is_constant ? scale.low : 0, scale, listing.first_tile,
-        false};
-    if (lw_is_listed(env, listing, count)) lw_buckets(env, level)[listing.bucket] = bucket;
-    return listing;
+    const lw_u32 tiles = lw_tiles_in(bucket.count), rows = lw_has_rows(bucket.scale) ? tiles : 0;
+    const lw_u32 number = lw_atomic_add(&ledger->levels[level].buckets, 1U),
+                 first_row = lw_atomic_add(&ledger->levels[level].rows, rows);
+    bucket.first_errand = lw_atomic_add(&ledger->levels[level].errands, tiles);
+    bucket.first_part = lw_atomic_add(&ledger->levels[level].parts, rows ? lw_parts_in(bucket.count) : 0);
+    bucket.first_row = first_row + lw_turn(env, level, LW_MOST_ROWS_WORD);
+    bucket.least[0] = bucket.least[1] = ~0U;
+    if (LW_HAS_OFFSETS && number >= lw_word(env, LW_MOST_BUCKETS_WORD)) return LW_UNLISTED;
+    lw_buckets(env, level)[number] = bucket;
+    const lw_bool fits =
+        (lw_u64)bucket.first_errand + tiles <= lw_word(env, LW_MOST_ERRANDS_WORD) &&
+        bucket.first_part + lw_parts_in(bucket.count) <= lw_word(env, LW_MOST_ROWS_WORD) / LW_PART_TILES * 2;
+    return !LW_HAS_OFFSETS || fits ? number : LW_UNLISTED;
 }
 
-/* Lists every `step`th tile of a bucket, from `first`. */
-LW_DEVICE void lw_add_tiles(const lw_env *env, lw_u32 level, lw_listing listing, lw_u64 begin, lw_u64 count,
-                            lw_u32 store, lw_u32 first, lw_u32 step) {
-    LW_GLOBAL lw_stretch *tiles = lw_tiles(env, level) + listing.first_tile;
+/* Lists every `step`th part of a bucket, from `first`. */
+LW_DEVICE void lw_add_parts(const lw_env *env, const LW_GLOBAL lw_bucket *bucket, lw_u32 first, lw_u32 step) {
+    const lw_u32 parts = lw_has_rows(bucket->scale) ? lw_parts_in(bucket->count) : 0;
     LW_NO_UNROLL
-    for (lw_u64 k = first; k * LW_TILE < count; k += step) {
-        const lw_stretch tile = {begin + k * LW_TILE,
-                                 {listing.bucket},
-                                 (lw_u16)lw_op_min(count - k * LW_TILE, (lw_u64)LW_TILE),
-                                 (lw_u16)store};
-        tiles[k] = tile;
+    for (lw_u32 k = first; k < parts; k += step) {
+        const lw_part_of_rows part = {bucket->first_row + k * LW_PART_TILES,
+                                      lw_piece_count(lw_tiles_in(bucket->count), k, LW_PART_TILES)};
+        lw_parts(env)[bucket->first_part + k] = part;
     }
 }
 
-/* A whole segment, by the whole block. */
-LW_DEVICE void lw_add_root(const lw_env *env, lw_u64 begin, lw_u64 count, LW_LOCAL lw_listing *listing) {
-    if (lw_thread() == 0) *listing = lw_add_bucket(env, 0, begin, count, lw_ledger_of(env)->root);
+/* A leaf goes straight to the output only from the spare store, so the first store depends on how many levels even keys
+ * would need, unless the second can count them. Where that is two, fewer digits give longer runs to gather. */
+LW_DEVICE lw_bucket lw_plan_root(lw_scale scale, lw_u64 begin, lw_u64 count) {
+    const lw_f32 leaves = (lw_f32)count / LW_TILE * (100.0F / LW_FULLEST_PERCENT),
+                 children = (lw_f32)count / LW_CHILD_ITEMS;
+    const lw_bool needs_two =
+        leaves > LW_DIGITS && leaves <= LW_DIGITS * LW_DIGITS &&
+        scale.high - scale.low >=
+            (LW_CODES_SAY_ALL && scale.kind == LW_SAMPLED_SCALE ? LW_DIGITS * (LW_TILE - LW_TILE / 16) : LW_DIGITS);
+    const lw_f32 wanted = fmaxf(sqrtf(children), fminf(leaves / 16, LW_ROOT_DIGITS));
+    const lw_u32 digits = needs_two && wanted < LW_DIGITS ? (lw_u32)wanted : LW_DIGITS;
+    lw_bucket bucket = {begin, count, scale};
+    bucket.store = needs_two ? LW_HOME : LW_SPARE;
+    bucket.scale.factor = scale.kind == LW_CELL_SCALE ? digits << (16 - LW_CELL_BITS)
+                                                      : lw_factor_for(lw_fraction(scale, (lw_code)scale.high), digits);
+    return bucket;
+}
+
+LW_DEVICE lw_errand lw_root_errand(const lw_env *env, lw_u32 bucket, lw_u64 begin, lw_u64 count, lw_u32 tile) {
+    lw_errand errand = lw_plain_errand(LW_ORDER_TILE, begin + (lw_u64)tile * LW_TILE,
+                                       lw_piece_count(count, tile, LW_TILE), lw_source(env));
+    errand.bucket = bucket;
+    return errand;
+}
+
+/* A segment, by the whole block. The errands of a whole array need no list. */
+LW_DEVICE void lw_add_root(const lw_env *env, LW_LOCAL lw_bench *bench, lw_u64 begin, lw_u64 count) {
+    if (lw_thread() == 0) bench->root = lw_add_bucket(env, 0, lw_plan_root(lw_ledger_of(env)->root, begin, count));
     lw_sync();
-    if (lw_is_listed(env, *listing, count))
-        lw_add_tiles(env, 0, *listing, begin, count, lw_source(env), lw_thread(), LW_THREADS);
+    if (bench->root != LW_UNLISTED) {
+        const LW_GLOBAL lw_bucket *bucket = lw_buckets(env, 0) + bench->root;
+        LW_GLOBAL lw_errand *errands = lw_errands(env, 0) + bucket->first_errand;
+        LW_EACH_SHARE(k, LW_IS_BUNDLE ? lw_tiles_in(count) : 0)
+        errands[k] = lw_root_errand(env, bench->root, begin, count, k);
+        lw_add_parts(env, bucket, lw_thread(), LW_THREADS);
+    }
     lw_sync();
 }
 

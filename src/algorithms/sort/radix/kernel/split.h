@@ -3,13 +3,67 @@
 #ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_SPLIT_H
 #define LW_ALGORITHMS_SORT_RADIX_KERNEL_SPLIT_H
 
-#include "algorithms/sort/radix/kernel/count.h"
+#include "algorithms/sort/radix/kernel/lists.h"
 
-/* The least code from `low` to `high` whose digit is at least this. That of `high` is. */
-LW_DEVICE lw_code lw_first_code(lw_scale scale, const LW_LOCAL lw_u32 *cells, lw_code low, lw_code high, lw_u32 digit) {
+/* Adds up tiles' rows, or parts' sums, into where each digit starts among all their items. A thread takes two digits in
+ * a chunk of the rows. Has barriers within and after. */
+LW_DEVICE void lw_sum_rows(const lw_env *env, LW_LOCAL lw_bench *bench, lw_bool are_parts, lw_u32 first, lw_u32 count) {
+    enum { batch = 8, pairs = LW_DIGITS / 2 };
+    LW_EACH_SHARE(share, LW_SUMMED_CHUNKS * pairs) {
+        const lw_u32 digit = share % pairs * 2, chunk = share / pairs;
+        lw_place even = 0, odd = 0;
+        LW_NO_UNROLL
+        for (lw_u32 done = chunk * batch; done < count; done += LW_SUMMED_CHUNKS * batch) {
+            lw_u64 both[batch];
+            if (are_parts)
+                LW_EACH_ITEM_(batch)
+                    both[lw_k_] =
+                        *(LW_GLOBAL lw_u64 *)(lw_sums_of(env, first + lw_op_min(done + lw_k_, count - 1)) + digit);
+            else
+                LW_EACH_ITEM_(batch)
+                    both[lw_k_] =
+                        *(LW_GLOBAL lw_u32 *)(lw_row_of(env, first + lw_op_min(done + lw_k_, count - 1)) + digit);
+            LW_EACH_ITEM_(batch) {
+                if (done + lw_k_ >= count) continue;
+                even += (lw_u32)(are_parts ? both[lw_k_] : both[lw_k_] & 0xFFFF);
+                odd += (lw_u32)(both[lw_k_] >> (are_parts ? 32 : 16));
+            }
+        }
+        bench->room.children.sums[chunk][digit] = even, bench->room.children.sums[chunk][digit + 1] = odd;
+    }
+    lw_sync();
+    LW_EACH_SHARE(digit, LW_DIGITS) {
+        lw_place sum = 0;
+        LW_EACH_ITEM_(LW_SUMMED_CHUNKS) sum += bench->room.children.sums[lw_k_][digit];
+        bench->room.children.starts[digit] = sum;
+        bench->room.children.is_head[digit] = false;
+    }
+    lw_sync();
+}
+
+LW_DEVICE void lw_sum_part(const lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 number) {
+    const lw_part_of_rows part = lw_parts(env)[number];
+    lw_sum_rows(env, bench, false, part.first_row, part.rows);
+    LW_EACH_SHARE(digit, LW_DIGITS) lw_sums_of(env, number)[digit] = (lw_u32)bench->room.children.starts[digit];
+}
+
+LW_DEVICE lw_extent lw_extent_of(const LW_GLOBAL lw_bucket *bucket) {
+    lw_extent extent = {0, 0};
+    LW_EACH_ITEM_(LW_HALVES) {
+        extent.least |= (lw_code)bucket->least[lw_k_] << 32 * lw_k_;
+        extent.greatest |= (lw_code)bucket->greatest[lw_k_] << 32 * lw_k_;
+    }
+    if (bucket->scale.kind != LW_SURE_SCALE) return extent;
+    extent.least = lw_op_max(extent.least, (lw_code)bucket->scale.low);
+    extent.greatest = lw_op_min(extent.greatest, (lw_code)bucket->scale.high);
+    return extent;
+}
+
+/* The least code from `low` to `high` whose digit is at least this, or else `high`. */
+LW_DEVICE lw_code lw_first_code(const lw_env *env, lw_scale scale, lw_code low, lw_code high, lw_u32 digit) {
     while (low < high) {
         const lw_code middle = low + (high - low) / 2;
-        if (lw_digit_of(scale, cells, middle) < digit)
+        if (lw_digit_of(scale, lw_cells(env), middle) < digit)
             low = middle + 1;
         else
             high = middle;
@@ -17,56 +71,91 @@ LW_DEVICE lw_code lw_first_code(lw_scale scale, const LW_LOCAL lw_u32 *cells, lw
     return low;
 }
 
-/* Fewer digits give longer runs to store. The second level takes as few as its bucket needs if that is even, and the
+/* Fewer digits give longer runs to gather. The second level takes as few as its bucket needs if that is even, and the
  * later ones all, which bounds their number. */
-LW_DEVICE lw_scale lw_child_scale(const LW_GLOBAL lw_bucket *parent, const LW_LOCAL lw_u32 *cells, lw_u32 level,
-                                  lw_u32 digit, lw_place count) {
+LW_DEVICE lw_scale lw_child_scale(const lw_env *env, const LW_GLOBAL lw_bucket *parent, lw_u32 level, lw_u32 digit,
+                                  lw_place count) {
     const lw_scale scale = parent->scale;
-    const lw_code greatest = (lw_code)parent->greatest,
-                  low = lw_first_code(scale, cells, (lw_code)parent->least, greatest, digit);
-    const lw_code high = lw_digit_of(scale, cells, greatest) == digit
-                             ? greatest
-                             : lw_first_code(scale, cells, low, greatest, digit + 1) - 1;
+    const lw_extent extent = lw_extent_of(parent);
+    const lw_code low = lw_first_code(env, scale, extent.least, extent.greatest, digit);
+    const lw_code high = lw_digit_of(scale, lw_cells(env), extent.greatest) == digit
+                             ? extent.greatest
+                             : lw_first_code(env, scale, low, extent.greatest, digit + 1) - 1;
     const lw_place needed = lw_op_max(count / LW_CHILD_ITEMS + 1, (lw_place)LW_FEWEST_DIGITS);
     return lw_even_scale(low, high, level || needed > LW_DIGITS || high - low < LW_DIGITS ? LW_DIGITS : (lw_u32)needed);
 }
 
 /* The first digit after this one whose items do not fit in a leaf that starts here. */
-LW_DEVICE lw_u32 lw_leaf_end(const LW_LOCAL lw_place *ends, lw_u32 digit) {
-    const lw_place start = digit ? ends[digit - 1] : 0;
+LW_DEVICE lw_u32 lw_leaf_end(const LW_LOCAL lw_place *starts, lw_u32 digit) {
     lw_u32 end = digit + 1;
     for (lw_u32 step = LW_DIGITS / 2; step; step /= 2)
-        if (end + step <= LW_DIGITS && ends[end + step - 1] - start <= LW_LEAF) end += step;
+        if (end + step <= LW_DIGITS && starts[end + step] - starts[digit] <= LW_TILE) end += step;
     return end;
 }
 
-/* By the whole block. The children will lie in `store`. */
-LW_DEVICE void lw_split(const lw_env *env, LW_LOCAL lw_desk *desk, lw_level level, const LW_GLOBAL lw_bucket *bucket,
-                        lw_u32 store) {
-    LW_LOCAL lw_place *ends = desk->room.children.ends;
-    const lw_u32 first_tile = bucket->first_tile, end_tile = first_tile + lw_tiles_in(bucket->count);
-    lw_sync();
-    LW_EACH_SHARE(digit, LW_DIGITS) {
-        ends[digit] = lw_tally(env, level, end_tile, digit + 1) - lw_tally(env, level, first_tile, digit + 1);
-        desk->room.children.is_head[digit] = false;
-    }
-    lw_sync();
-    LW_EACH_SHARE(digit, LW_DIGITS) desk->room.children.next[digit] = (lw_u16)lw_leaf_end(ends, digit);
-    lw_sync();
-    for (lw_u32 digit = 0; lw_thread() == 0 && digit < LW_DIGITS; digit = desk->room.children.next[digit])
-        desk->room.children.is_head[digit] = true;
-    lw_sync();
-    LW_EACH_SHARE(digit, LW_DIGITS) {
-        const lw_place start = digit ? ends[digit - 1] : 0, count = ends[desk->room.children.next[digit] - 1] - start;
-        const lw_u64 begin = bucket->begin + start;
-        if (!desk->room.children.is_head[digit] || !count) continue;
-        if (count <= LW_LEAF) {
-            lw_add_leaf(env, begin, (lw_u32)count, store);
-            continue;
+/* One block counts all the codes, so they must be a small share of the work. */
+LW_DEVICE lw_bool lw_can_count(const lw_env *env, lw_code least, lw_code greatest, lw_u64 count) {
+    return LW_CODES_SAY_ALL && greatest - least < LW_TILE &&
+           count <=
+               lw_op_min(lw_item_count(env) / LW_COUNTED_SHARE + LW_COUNTED_TILES * LW_TILE, (lw_u64)INT32_MAX / 2);
+}
+
+LW_DEVICE lw_errand lw_counting(lw_errand errand, lw_code least, lw_u64 count) {
+    errand.kind = LW_COUNT_CODES, errand.least = least, errand.total = (lw_u32)count;
+    return errand;
+}
+
+/* Counted codes are written straight to the output, so only those from the spare store may be gathered. */
+LW_DEVICE void lw_add_child(const lw_env *env, lw_u32 level, lw_u32 number, lw_u32 digit, lw_u32 end, lw_place start,
+                            lw_place count) {
+    const LW_GLOBAL lw_bucket *parent = lw_buckets(env, level) + number;
+    lw_errand errand =
+        lw_plain_errand(LW_SORT_LEAF, parent->begin + start, lw_piece_count(count, 0, LW_TILE), parent->store);
+    errand.parent = number, errand.end_tile = lw_tiles_in(parent->count);
+    errand.first_digit = (lw_u8)digit, errand.last_digit = (lw_u8)(end - 1);
+    if (count > LW_TILE) {
+        lw_bucket child = {parent->begin + start, count, lw_child_scale(env, parent, level, digit, count)};
+        child.parent = number, child.digit = digit, child.store = lw_other_store(parent->store);
+        if (parent->store != LW_SPARE ||
+            !lw_can_count(env, (lw_code)child.scale.low, (lw_code)child.scale.high, count)) {
+            (void)lw_add_bucket(env, level + 1, child);
+            return;
         }
-        const lw_scale scale = lw_child_scale(bucket, desk->cells, level.number, digit, count);
-        lw_add_tiles(env, level.number + 1, lw_add_bucket(env, level.number + 1, begin, count, scale), begin, count,
-                     store, 0, 1);
+        errand = lw_counting(errand, (lw_code)child.scale.low, count);
+    }
+    lw_add_errand(env, level + 1, errand);
+}
+
+/* A bucket with one code is sorted, and at most has to move. One at home with few codes is counted where it lies. */
+LW_DEVICE void lw_split(const lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 level, lw_u32 number) {
+    const LW_GLOBAL lw_bucket *bucket = lw_buckets(env, level) + number;
+    LW_LOCAL lw_place *starts = bench->room.children.starts;
+    const lw_extent extent = lw_extent_of(bucket);
+    const lw_u32 tiles = lw_tiles_in(bucket->count), parts = lw_parts_in(bucket->count);
+    if (lw_agreed(!lw_has_rows(bucket->scale))) return;
+    if (lw_agreed(extent.least == extent.greatest)) {
+        LW_EACH_SHARE(k, lw_is_target(env, bucket->store) ? 0 : tiles)
+        lw_add_errand(env, level + 1,
+                      lw_plain_errand(LW_MOVE_SORTED, bucket->begin + (lw_u64)k * LW_TILE,
+                                      lw_piece_count(bucket->count, k, LW_TILE), bucket->store));
+        return;
+    }
+    if (lw_agreed(bucket->store == LW_HOME && lw_can_count(env, extent.least, extent.greatest, bucket->count))) {
+        const lw_errand whole = lw_plain_errand(LW_COUNT_CODES, bucket->begin, LW_TILE, LW_HOME);
+        if (lw_thread() == 0) lw_add_errand(env, level + 1, lw_counting(whole, extent.least, bucket->count));
+        return;
+    }
+    if (lw_thread() == 0) starts[LW_DIGITS] = (lw_place)bucket->count;
+    lw_sum_rows(env, bench, parts != 0, parts ? bucket->first_part : bucket->first_row, parts ? parts : tiles);
+    LW_EACH_SHARE(digit, LW_DIGITS) bench->room.children.next[digit] = (lw_u16)lw_leaf_end(starts, digit);
+    lw_sync();
+    for (lw_u32 digit = 0; lw_thread() == 0 && digit < LW_DIGITS; digit = bench->room.children.next[digit])
+        bench->room.children.is_head[digit] = true;
+    lw_sync();
+    LW_EACH_SHARE(digit, LW_DIGITS) {
+        const lw_u32 end = bench->room.children.next[digit];
+        if (bench->room.children.is_head[digit] && starts[digit] < starts[end])
+            lw_add_child(env, level, number, digit, end, starts[digit], starts[end] - starts[digit]);
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_START_H
 #define LW_ALGORITHMS_SORT_RADIX_KERNEL_START_H
 
-#include "algorithms/sort/radix/kernel/desk.h"
+#include "algorithms/sort/radix/kernel/lists.h"
 
 enum { LW_OWN_SAMPLES = LW_CELLS / LW_THREADS };
 
@@ -28,45 +28,49 @@ LW_DEVICE lw_scale lw_cell_scale(lw_extent extent) {
     return scale;
 }
 
-LW_DEVICE void lw_write_cells(const lw_env *env, LW_LOCAL lw_desk *desk) {
-    LW_GLOBAL lw_u32 *cells = (LW_GLOBAL lw_u32 *)lw_table(env, LW_CELL_TABLE) + lw_thread() * LW_OWN_SAMPLES;
-    const LW_LOCAL lw_u32 *counts = desk->cells + lw_thread() * LW_OWN_SAMPLES;
-    lw_u32 before = 0;
-    LW_EACH_ITEM_(LW_OWN_SAMPLES) before += counts[lw_k_];
-    before = lw_block_exclusive_scan(before, 0, lw_op_add, &desk->room.sample.scan);
+LW_DEVICE void lw_write_cells(const lw_env *env, LW_LOCAL lw_bench *bench) {
+    LW_GLOBAL lw_u32 *cells = lw_cells(env) + lw_thread() * LW_OWN_SAMPLES;
+    const LW_LOCAL lw_u32 *counts = bench->room.sample.cells + lw_thread() * LW_OWN_SAMPLES;
+    lw_u32 sum = 0;
+    LW_EACH_ITEM_(LW_OWN_SAMPLES) sum += counts[lw_k_];
+    lw_u32 before = lw_block_sum_before(bench, sum);
     LW_EACH_ITEM_(LW_OWN_SAMPLES) cells[lw_k_] = before << 16 | counts[lw_k_], before += counts[lw_k_];
 }
 
-LW_DEVICE void lw_start(lw_env *env, LW_LOCAL lw_desk *desk) {
-    LW_GLOBAL lw_ledger *ledger = lw_ledger_of(env);
-    const lw_u32 digits = (lw_u32)lw_word(env, LW_ROOT_DIGITS_WORD);
+LW_DEVICE lw_scale lw_fit_scale(lw_env *env, LW_LOCAL lw_bench *bench) {
+    LW_LOCAL lw_u32 *cells = bench->room.sample.cells, *digits = bench->room.sample.digits;
     lw_code codes[LW_OWN_SAMPLES];
     lw_take_samples(env, codes);
-    LW_EACH_SHARE(k, sizeof *ledger / sizeof(lw_u32))((LW_GLOBAL lw_u32 *)ledger)[k] = 0;
-    LW_EACH_SHARE(k, LW_CELLS) desk->cells[k] = 0;
-    LW_EACH_SHARE(k, LW_DIGITS) desk->room.sample.digits[k] = 0;
-    if (lw_thread() == 0) desk->is_uneven = false;
-    lw_extent extent = lw_no_extent();
-    LW_EACH_ITEM_(LW_OWN_SAMPLES) lw_extend(&extent, codes[lw_k_]);
-    extent = lw_join_warps(lw_warp_extent(extent), desk->room.sample.extents, false);
-
-    const lw_scale even = lw_even_scale(extent.least, extent.greatest, digits);
-    lw_scale by_cells = lw_cell_scale(extent);
+    LW_EACH_SHARE(k, LW_CELLS) cells[k] = 0;
+    LW_EACH_SHARE(k, LW_DIGITS) digits[k] = 0;
+    if (lw_thread() == 0) bench->is_unsorted = false;
+    const lw_extent extent = lw_exact_extent(codes, LW_OWN_SAMPLES, bench->extents);
+    lw_scale even = lw_even_scale(extent.least, extent.greatest, LW_DIGITS), by_cells = lw_cell_scale(extent);
     LW_EACH_ITEM_(LW_OWN_SAMPLES) {
-        (void)lw_atomic_add(desk->room.sample.digits + lw_scaled(even, codes[lw_k_]), 1U);
-        (void)lw_atomic_add(desk->cells + (lw_fraction(by_cells, codes[lw_k_]) >> (32 - LW_CELL_BITS)), 1U);
+        (void)lw_atomic_add(digits + lw_scaled(even, codes[lw_k_]), 1U);
+        (void)lw_atomic_add(cells + (lw_fraction(by_cells, codes[lw_k_]) >> (32 - LW_CELL_BITS)), 1U);
     }
     lw_sync();
-    LW_EACH_SHARE(k, digits) {
-        const lw_bool is_crowded = 2 * desk->room.sample.digits[k] * digits > LW_UNEVEN_HALVES * LW_CELLS;
-        if (is_crowded && extent.greatest - extent.least >= digits) (void)lw_atomic_or(&desk->is_uneven, 1U);
+    LW_EACH_SHARE(k, LW_DIGITS) {
+        const lw_bool is_crowded = 2 * digits[k] * LW_DIGITS > LW_UNEVEN_HALVES * LW_CELLS;
+        if (is_crowded && extent.greatest - extent.least >= LW_DIGITS) (void)lw_atomic_or(&bench->is_unsorted, 1U);
     }
     lw_sync();
-    by_cells.uses_cells = true;
-    by_cells.factor = digits << (16 - LW_CELL_BITS);
-    if (desk->is_uneven) lw_write_cells(env, desk);
-    if (lw_thread() == 0) ledger->root = desk->is_uneven ? by_cells : even;
-    if (!LW_IS_SEGMENTED) lw_add_root(env, 0, lw_item_count(env), &desk->listing);
+    even.kind = LW_SAMPLED_SCALE, by_cells.kind = LW_CELL_SCALE;
+    if (!lw_agreed(bench->is_unsorted)) return even;
+    lw_write_cells(env, bench);
+    return by_cells;
+}
+
+/* Keys of one digit need no sample. */
+LW_DEVICE void lw_start(lw_env *env, LW_LOCAL lw_bench *bench) {
+    LW_GLOBAL lw_ledger *ledger = lw_ledger_of(env);
+    LW_EACH_SHARE(k, sizeof *ledger / sizeof(lw_u32))((LW_GLOBAL lw_u32 *)ledger)[k] = 0;
+    lw_sync();
+    const lw_scale scale =
+        LW_CODE_BITS > LW_DIGIT_BITS ? lw_fit_scale(env, bench) : lw_even_scale(0, LW_DIGITS - 1, LW_DIGITS);
+    if (lw_thread() == 0) ledger->root = scale;
+    if (!LW_IS_SEGMENTED) lw_add_root(env, bench, 0, lw_item_count(env));
 }
 
 #endif

@@ -1,0 +1,126 @@
+/* Loads a task's items. Below the first level they are a run from each of many tiles, and the block first notes for
+ * each run how far its items lie from their places. */
+#ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_GATHER_H
+#define LW_ALGORITHMS_SORT_RADIX_KERNEL_GATHER_H
+
+#include "algorithms/sort/radix/kernel/bench.h"
+#include "algorithms/sort/radix/kernel/tables.h"
+#include "jit/kernel/prefetch.h"
+
+#if LW_HAS_LEVELS
+LW_DEVICE lw_bool lw_gathers(const LW_LOCAL lw_task *task) { return lw_agreed(task->errand.end_tile != 0); }
+
+#define LW_PREFETCH_RUN_(column) \
+    lw_prefetch_lines((const LW_GLOBAL char *)((column) + begin), count *(lw_u32)sizeof *(column));
+LW_DEVICE void lw_prefetch_run(const lw_env *env, lw_u32 store, lw_u64 begin, lw_u32 count) {
+    LW_KEY_COLUMNS(LW_PREFETCH_RUN_, env, store)
+#if LW_HAS_VALUES
+    LW_VALUE_COLUMNS(LW_PREFETCH_RUN_, env, store)
+#endif
+}
+
+/* The first runs are noted in shared memory. If there are more, all are read from the block's table. */
+LW_DEVICE void lw_find_runs(const lw_env *env, LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task) {
+    const lw_u32 skipped = task->errand.skipped, wanted = skipped + task->count, end_tile = task->errand.end_tile,
+                 window = task->window;
+    const lw_bool may_be_many = end_tile - task->errand.first_tile > LW_NEAR_RUNS;
+    lw_u32 items = 0, runs = 0;
+    lw_clear_marks(bench);
+    LW_NO_UNROLL
+    for (lw_u32 first = task->errand.first_tile; lw_agreed(first < end_tile && items < wanted); first += window) {
+        const lw_u32 tile = first + lw_thread(), next_digit = task->errand.last_digit + 1;
+        lw_u32 start = 0, end = 0;
+        if (tile < end_tile && lw_thread() < window) {
+            const LW_GLOBAL lw_u16 *row = lw_row_of(env, task->parent.first_row + tile);
+            start = row[task->errand.first_digit];
+            end = next_digit < LW_DIGITS ? row[next_digit] : lw_piece_count(task->parent.count, tile, LW_TILE);
+        }
+        const lw_u64 with_runs = lw_ballot(start < end, LW_WARP_SIZE);
+        if (lw_lane() == 0) bench->totals[1][lw_warp()] = lw_count_bits(with_runs);
+        const lw_u32 before = items + lw_block_sum_before(bench, end - start);
+        const lw_u32 run = runs + lw_total_before(bench->totals[1], lw_warp()) +
+                           lw_count_bits(with_runs & lw_lane_bits(lw_lane() + 1) >> 1);
+        items += lw_total_before(bench->totals[0], LW_WARPS);
+        runs += lw_total_before(bench->totals[1], LW_WARPS);
+        const lw_u32 low = lw_op_max(before, skipped), high = lw_op_min(before + end - start, wanted);
+        if (low < high) {
+            const lw_place distance = (lw_place)tile * LW_TILE + start + skipped - before;
+            if (run < LW_NEAR_RUNS) bench->near_runs[run] = distance;
+            if (may_be_many) lw_far_runs(env)[run] = distance;
+            if (high == wanted)
+                bench->runs = run + 1, bench->last_tile = tile, bench->last_tile_items = wanted - before;
+            lw_mark(bench, low - skipped, high == wanted ? LW_TILE : high - skipped, run);
+            if (LW_XA)
+                lw_prefetch_run(env, task->errand.store, task->origin + (lw_place)(distance + low - skipped),
+                                high - low);
+        }
+        lw_sync();
+    }
+}
+
+LW_DEVICE lw_u32 lw_run_of(const LW_LOCAL lw_bench *bench, lw_u32 k) {
+    const lw_marks marks = lw_marks_through(bench, lw_first_own(), k * LW_WARP_SIZE);
+    return marks.open + lw_count_bits(marks.heads);
+}
+#endif
+
+/* Where the thread's own items lie. The task's last stands in for those that it lacks. */
+LW_DEVICE void lw_find_sources(const lw_env *env, const LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task,
+                               lw_place *sources) {
+    lw_place last = task->count - 1;
+    LW_EACH_ITEM_(LW_ITEMS) sources[lw_k_] = LW_OWN_PLACE;
+#if LW_HAS_LEVELS
+    /* Runs rise, so the last item lies furthest. Places past it are marked as its run's. */
+    if (task->errand.end_tile && bench->runs <= LW_NEAR_RUNS) {
+        last += bench->near_runs[bench->runs - 1];
+        LW_EACH_ITEM_(LW_ITEMS) sources[lw_k_] += bench->near_runs[lw_run_of(bench, lw_k_)];
+    } else if (task->errand.end_tile) {
+        last += lw_far_runs(env)[bench->runs - 1];
+        LW_EACH_ITEM_(LW_ITEMS) sources[lw_k_] += lw_far_runs(env)[lw_run_of(bench, lw_k_)];
+    }
+#endif
+    LW_EACH_ITEM_(LW_ITEMS) sources[lw_k_] = lw_op_min(sources[lw_k_], last);
+}
+
+#if LW_TOKENS_ARE_CODES
+#define LW_TAKE_(name, item) tokens[lw_k_] = lw_code_of(env, item)
+#define LW_TAKE_COLUMNS_(name) LW_TAKE_(name, lw_get_##name(env, name##s, sources[lw_k_]))
+#else
+#define LW_TAKE_(name, item) bench->name##s[LW_OWN_PLACE] = (item)
+#define LW_TAKE_COLUMNS_(name) lw_stage_##name##_columns(name##s, sources[lw_k_], bench->name##s + LW_OWN_PLACE)
+#endif
+
+/* A view gets a loop of its own, so that no branch keeps loads apart. */
+#define LW_START_LOADS_(name, is_plain)                                                              \
+    const lw_##name##_cursor name##s = lw_##name##s_at(env, task->errand.store, task->origin);       \
+    if (!(is_plain) && name##s.store == LW_INPUT)                                                    \
+        LW_EACH_ITEM_(LW_ITEMS) LW_TAKE_(name, lw_read_##name(env, name##s.first + sources[lw_k_])); \
+    else                                                                                             \
+        LW_EACH_ITEM_(LW_ITEMS) LW_TAKE_COLUMNS_(name)
+
+/* The block has met since it last read its items. The thread may use the tokens of its own after lw_await_copies. */
+LW_DEVICE void lw_start_loads(lw_env *env, LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task, lw_u32 *tokens) {
+    lw_place sources[LW_ITEMS];
+    lw_find_sources(env, bench, task, sources);
+    LW_EACH_ITEM_(LW_ITEMS) tokens[lw_k_] = LW_OWN_PLACE;
+    LW_START_LOADS_(key, LW_KEYS_ARE_PLAIN);
+#if LW_HAS_VALUES
+    LW_START_LOADS_(value, LW_VALUES_ARE_PLAIN);
+#endif
+}
+
+/* For a warp. */
+#define LW_PREFETCH_COLUMN_(column) \
+    lw_prefetch_part((const LW_GLOBAL char *)((column) + begin), count *(lw_u32)sizeof *(column));
+LW_DEVICE void lw_prefetch_items(const lw_env *env, lw_u32 store, lw_u64 begin, lw_u32 count) {
+    if (LW_KEYS_ARE_PLAIN || store != LW_INPUT) {
+        LW_KEY_COLUMNS(LW_PREFETCH_COLUMN_, env, store)
+    }
+#if LW_HAS_VALUES
+    if (LW_VALUES_ARE_PLAIN || store != LW_INPUT) {
+        LW_VALUE_COLUMNS(LW_PREFETCH_COLUMN_, env, store)
+    }
+#endif
+}
+
+#endif

@@ -1,0 +1,52 @@
+/* Where the tables lie. Kernels write them for later passes. */
+#ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_TABLES_H
+#define LW_ALGORITHMS_SORT_RADIX_KERNEL_TABLES_H
+
+#include "algorithms/sort/radix/kernel/block.h"
+
+LW_DEVICE LW_GLOBAL char *lw_table(const lw_env *env, lw_u64 offset) { return lw_memory(env, LW_TABLES_WORD) + offset; }
+LW_DEVICE LW_GLOBAL lw_ledger *lw_ledger_of(const lw_env *env) { return (LW_GLOBAL lw_ledger *)lw_table(env, 0); }
+LW_DEVICE LW_GLOBAL lw_u32 *lw_cells(const lw_env *env) { return (LW_GLOBAL lw_u32 *)lw_table(env, LW_CELL_TABLE); }
+LW_DEVICE lw_u32 lw_turn(const lw_env *env, lw_u32 level, int most_word) {
+    return level % 2 * (lw_u32)lw_word(env, most_word);
+}
+
+LW_DEVICE LW_GLOBAL lw_bucket *lw_buckets(const lw_env *env, lw_u32 level) {
+    return (LW_GLOBAL lw_bucket *)lw_table(env, LW_BUCKET_TABLE) + lw_turn(env, level, LW_MOST_BUCKETS_WORD);
+}
+
+LW_DEVICE LW_GLOBAL lw_errand *lw_errands(const lw_env *env, lw_u32 level) {
+    return (LW_GLOBAL lw_errand *)lw_table(env, lw_word(env, LW_ERRAND_TABLE_WORD)) +
+           lw_turn(env, level, LW_MOST_ERRANDS_WORD);
+}
+
+/* The rows of both turns are numbered together. */
+LW_DEVICE LW_GLOBAL lw_u16 *lw_row_of(const lw_env *env, lw_u32 row) {
+    return (LW_GLOBAL lw_u16 *)lw_table(env, lw_word(env, LW_ROW_TABLE_WORD)) + (lw_u64)row * LW_DIGITS;
+}
+
+LW_DEVICE LW_GLOBAL lw_part_of_rows *lw_parts(const lw_env *env) {
+    return (LW_GLOBAL lw_part_of_rows *)lw_table(env, lw_word(env, LW_PART_TABLE_WORD));
+}
+
+LW_DEVICE LW_GLOBAL lw_u32 *lw_sums_of(const lw_env *env, lw_u32 part) {
+    return (LW_GLOBAL lw_u32 *)lw_table(env, lw_word(env, LW_SUM_TABLE_WORD)) + (lw_u64)part * LW_DIGITS;
+}
+
+/* The block's own. */
+LW_DEVICE LW_GLOBAL lw_place *lw_far_runs(const lw_env *env) {
+    return (LW_GLOBAL lw_place *)lw_table(env, lw_word(env, LW_RUN_TABLE_WORD)) +
+           lw_block_index(0) * (lw_u32)lw_word(env, LW_FAR_RUNS_WORD);
+}
+
+LW_DEVICE lw_u32 lw_tiles_in(lw_u64 count) { return (lw_u32)LW_PARTS_(count, LW_TILE); }
+LW_DEVICE lw_u32 lw_parts_in(lw_u64 count) {
+    return lw_tiles_in(count) > LW_UNSUMMED_TILES ? LW_PARTS_(lw_tiles_in(count), LW_PART_TILES) : 0;
+}
+
+/* Of piece k, when `count` items are cut into pieces of `size`. */
+LW_DEVICE lw_u32 lw_piece_count(lw_u64 count, lw_u64 k, lw_u32 size) {
+    return (lw_u32)lw_op_min(count - k * size, (lw_u64)size);
+}
+
+#endif
