@@ -1,4 +1,4 @@
-foreach(example demo replace_bytes heat series triplets)
+foreach(example demo replace_bytes heat series triplets top_k)
   add_executable(${example} ${example}.c)
   target_link_libraries(${example} PRIVATE lanework m)
 endforeach()

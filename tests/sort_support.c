@@ -20,7 +20,7 @@ static uint64_t draw(spread kind, unsigned bits, size_t i, size_t count, uint64_
     }
 }
 
-static sample make_keys(lw_type type, spread kind, size_t count) {
+sample make_keys(lw_type type, spread kind, size_t count) {
     const long double floats[] = {0, -0.0L, INFINITY, -INFINITY, NAN, -NAN, 1, -1};
     const uint64_t salt = random_bits(), integers[] = {0, UINT64_MAX, INT64_MAX, 1UL << 63};
     const unsigned bits = type == LW_BOOL ? 1 : 8 * lw_size_of(type);
@@ -68,8 +68,7 @@ static int compare_places(const void *first, const void *second, void *data) {
     return (a > b) - (a < b);
 }
 
-/* Where each result comes from, or SIZE_MAX outside the segments. The caller frees it. */
-static size_t *sorted_places(const sample *keys, int columns, const sample *offsets, size_t length, bool descending) {
+size_t *sorted_places(const sample *keys, int columns, const sample *offsets, size_t length, bool descending) {
     const size_t count = keys->count, segments = offsets ? offsets->count - 1 : count / length;
     size_t *places = malloc((count + 1) * sizeof *places);
     ordering o = {calloc(count + 1, sizeof *o.numbers), descending ? -1 : 1};
@@ -100,7 +99,7 @@ static void check_column(sample *input, sample *output, const size_t *places) {
     CHECK(*output);
 }
 
-static lw_array publish_columns(const sample *columns, int count) {
+lw_array publish_columns(const sample *columns, int count) {
     lw_value list[MOST_COLUMNS + 1] = {0};
     for (int k = 0; k < count; k++) list[k] = lw_array_value(publish(&columns[k]));
     return count > 1 ? lw_zip(list) : columns->array;

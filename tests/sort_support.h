@@ -23,6 +23,12 @@ typedef enum {
 
 enum { MOST_COLUMNS = 5 };
 
+sample make_keys(lw_type type, spread kind, size_t count);
+/* Several are zipped. */
+lw_array publish_columns(const sample *columns, int count);
+/* Where each result comes from, or SIZE_MAX outside the segments. The caller frees it. */
+size_t *sorted_places(const sample *keys, int columns, const sample *offsets, size_t length, bool descending);
+
 typedef struct {
     lw_type keys[MOST_COLUMNS]; /* several are zipped */
     lw_type value;

@@ -85,5 +85,18 @@ TEST(sorts_count_past_32_bits) {
     OK(lw_free(ctx, bytes));
 }
 
-SUITE(T(counts_past_32_bits), T(sorts_count_past_32_bits), T(byte_offsets_past_32_bits),
+/* The greatest keys are the last of every 2^20, and those past 2^32 are greater by one. */
+TEST(top_k_counts_past_32_bits) {
+    if (runs_on("opencl") && !device()->is_gpu) skip();
+    const uint64_t count = ((uint64_t)1 << 32) + (1 << 21), ks[] = {3, 5000};
+    const lw_array keys = LW_MAP(LW_U32, lw_indices(count), LW_FN("(lw_u32)i % (1 << 20) + (lw_u32)(i >> 32)"));
+    static int64_t places[5000];
+    for (size_t round = 0; round < (device()->is_gpu ? 2 : 1); round++) {
+        OK(lw_top_k(ctx, keys, lw_discard(ks[round]), &(lw_top_k_options){.indices = LW_HOST(places, ks[round])}));
+        assert_true(places[0] == (int64_t)count - (1 << 20) - 1 && places[1] == (int64_t)count - 1);
+        for (uint64_t k = 2; k < ks[round] && k < 4098; k++) assert_int_equal(places[k], ((k - 1) << 20) - 1);
+    }
+}
+
+SUITE(T(top_k_counts_past_32_bits), T(counts_past_32_bits), T(sorts_count_past_32_bits), T(byte_offsets_past_32_bits),
       T(sums_scans_selections_and_bins_count_past_32_bits), T(segments_may_outnumber_the_blocks_of_a_launch))

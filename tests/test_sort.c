@@ -11,6 +11,35 @@ TEST(integers_are_sorted) {
             check_sort(&(sorting){.keys = {LW_I32}}, UNIFORM, count, 0);
 }
 
+/* Sorts the values of a rising function, shuffled. */
+static void check_shuffled(uint32_t count, int32_t (*rising)(uint32_t rank)) {
+    int32_t *keys = malloc(count * sizeof *keys);
+    assert_non_null(keys);
+    for (uint64_t i = 0; i < count; i++) keys[i] = rising((uint32_t)(i * 1000003 % count));
+    OK(lw_sort(ctx, LW_HOST(keys, count), LW_HOST(keys, count), NULL));
+    uint32_t right = 0;
+    while (right < count && keys[right] == rising(right)) right++;
+    free(keys);
+    assert_int_equal(right, count);
+}
+
+static int32_t evenly(uint32_t rank) { return (int32_t)rank * 400 - 7; }
+static int32_t in_clusters(uint32_t rank) { return (int32_t)(rank / 12000 * 20000000 + rank % 12000 / 5); }
+static int32_t in_twin_clusters(uint32_t rank) {
+    return (int32_t)(rank / 18000 * 90000000 + rank / 9000 * 10000 + rank % 9000 / 9);
+}
+/* The rare keys lie in so many tiles that their runs outnumber the notes in shared memory. */
+static int32_t with_rare_keys(uint32_t rank) {
+    return rank < 2000000 ? 0 : rank < 2003000 ? 1 + (int32_t)(rank - 2000000) / 100 : 99;
+}
+
+TEST(large_inputs_take_several_levels) {
+    check_shuffled(2200000, evenly);
+    check_shuffled(120000, in_clusters);
+    check_shuffled(180000, in_twin_clusters);
+    if (device()->is_gpu || runs_on("sim")) check_shuffled(4500000, with_rare_keys);
+}
+
 TEST(floats_without_values_keep_the_order_of_zeros_and_nans) {
     check_sorts((sorting){.keys = {LW_F64}, .descending = true});
 }
@@ -172,10 +201,10 @@ TEST(bad_sorts_are_refused_and_write_nothing) {
     HOLDS(out, int32_t, 7, 8, 9);
 }
 
-SUITE(T(integers_are_sorted), T(floats_without_values_keep_the_order_of_zeros_and_nans),
-      T(values_follow_their_keys_in_a_stable_order), T(zeros_of_both_signs_tie),
-      T(nans_tie_as_greatest_and_keep_their_bits), T(narrow_types_are_sorted_as_one_zip), T(bytes_are_sorted_in_rows),
-      T(wide_zips_give_an_argsort), T(segments_of_any_lengths_are_sorted), T(items_outside_the_segments_stay),
-      T(bad_offsets_are_faults_that_touch_nothing_else), T(a_comparison_replaces_the_order),
-      T(wide_values_are_sorted_in_place), T(structs_compare_field_by_field), T(views_may_be_read_and_written),
-      T(scratch_is_the_items_and_a_tenth), T(bad_sorts_are_refused_and_write_nothing))
+SUITE(T(integers_are_sorted), T(large_inputs_take_several_levels),
+      T(floats_without_values_keep_the_order_of_zeros_and_nans), T(values_follow_their_keys_in_a_stable_order),
+      T(zeros_of_both_signs_tie), T(nans_tie_as_greatest_and_keep_their_bits), T(narrow_types_are_sorted_as_one_zip),
+      T(bytes_are_sorted_in_rows), T(wide_zips_give_an_argsort), T(segments_of_any_lengths_are_sorted),
+      T(items_outside_the_segments_stay), T(bad_offsets_are_faults_that_touch_nothing_else),
+      T(a_comparison_replaces_the_order), T(wide_values_are_sorted_in_place), T(structs_compare_field_by_field),
+      T(views_may_be_read_and_written), T(scratch_is_the_items_and_a_tenth), T(bad_sorts_are_refused_and_write_nothing))

@@ -9,6 +9,7 @@
 #include <lanework/device/load_store.h>
 #include <lanework/device/radix_rank.h>
 #include <lanework/device/shuffle.h>
+#include <lanework/device/sort.h>
 #include <lanework/device/thread.h>
 #include <lanework/device/vote.h>
 #include <lanework/device/warp_scan.h>

@@ -142,10 +142,18 @@ struct lw_backend {
     lw_status (*load)(lw_device *device, lw_bytes binary, const char *entry, lw_kernel **kernel);
     void (*unload)(lw_device *device, lw_kernel *kernel);
     lw_status (*launch)(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_words arguments);
+    /* The same for a kernel that begins with lw_await_earlier_kernels(), and so may start before those end. It may be
+     * NULL. */
+    lw_status (*launch_early)(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_words arguments);
     /* Runs a loop kernel over `count` items, in whole tiles per thread. NULL where algorithms use their GPU kernels. */
     void (*run_loop)(lw_device *device, lw_kernel *kernel, uint64_t count, uint64_t tile, bool in_parallel,
                      lw_words arguments);
 };
+
+static inline lw_status lw_launch_early(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_words arguments) {
+    return (device->backend->launch_early ? device->backend->launch_early : device->backend->launch)(device, kernel,
+                                                                                                     grid, arguments);
+}
 
 static inline bool lw_has_addresses(const lw_device *device) { return !device->backend->resolve; }
 

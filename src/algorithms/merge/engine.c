@@ -145,7 +145,7 @@ lw_status lw_run_merge_pass(lw_call *call, lw_kernel *kernel, const lw_merge_pla
         const lw_grid grid = {
             {(uint32_t)(part.end - part.begin), 1, 1}, {plan->threads, 1, 1}, splits ? 0 : plan->shared_bytes, false};
         call->words[LW_FIRST_TASK_WORD] = part.begin;
-        LW_TRY(device->backend->launch(device, kernel, &grid, lw_call_words(call)));
+        LW_TRY(lw_launch_early(device, kernel, &grid, lw_call_words(call)));
     }
     return LW_OK;
 }

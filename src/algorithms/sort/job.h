@@ -52,8 +52,7 @@ struct lw_sorter {
     lw_status (*launch)(lw_sort_job *job);
 };
 
-extern const lw_sorter lw_gpu_radix_sorter __attribute__((weak)), lw_cpu_radix_sorter __attribute__((weak)),
-    lw_merge_sorter __attribute__((weak));
+extern const lw_sorter lw_gpu_radix_sorter, lw_cpu_radix_sorter, lw_merge_sorter;
 
 /* The steps of a sort within any call. That call begins with lw_begin_sort, and may keep `own_words` words from
  * LW_OWN_SORT_WORD. Planning follows the call's last operand and its check for overlap; launching follows staging. */

@@ -47,8 +47,7 @@ static const lw_sorter *choose_sorter(const lw_sort_job *job) {
     const lw_device *device = job->call->ctx->device;
     if (job->less.shape || lw_sorted_size(&job->keys) > LW_MAX_RADIX_KEY_BYTES) return &lw_merge_sorter;
     if (device->backend->run_loop) return &lw_cpu_radix_sorter;
-    return device->info.has_independent_warps && device->info.has_64_bit_atomics ? &lw_gpu_radix_sorter
-                                                                                 : &lw_merge_sorter;
+    return device->info.has_independent_warps ? &lw_gpu_radix_sorter : &lw_merge_sorter;
 }
 
 lw_status lw_plan_sort(lw_sort_job *job) {
@@ -61,7 +60,7 @@ lw_status lw_plan_sort(lw_sort_job *job) {
     lw_lay_out_columns(&job->keys, job->keys.input);
     lw_lay_out_columns(&job->values, job->values.output);
     job->sorter = choose_sorter(job);
-    if (!job->sorter) return lw_fail(LW_ERROR_UNAVAILABLE, "this build has no engine for this sort");
+
     job->rounds = job->sorter == &lw_merge_sorter ? 1 : lw_code_words(job->keys.type);
 
     const lw_sort_needs needs = is_empty(job) ? (lw_sort_needs){0, false} : job->sorter->needs(job);

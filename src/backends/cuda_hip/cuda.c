@@ -4,7 +4,7 @@
 #include "core/tuning.h"
 #include <stdio.h>
 
-enum { OLDEST_MAJOR = 12, LW_CUDA_CONSTANTS(LW_OWN_CONSTANT) };
+enum { OLDEST_MAJOR = 12, EARLY_LAUNCH_MAJOR = 9, EARLY_LAUNCH_DRIVER = 12030, LW_CUDA_CONSTANTS(LW_OWN_CONSTANT) };
 
 #define SYMBOL(member, cuda, hip, parameters) #cuda,
 #define VALUE(member, cuda, cuda_value, hip, hip_value) .member = (cuda_value),
@@ -64,6 +64,33 @@ static lw_gpu_result allow_shared(lw_gpu_function function, uint32_t bytes) {
     return own.set_function_attribute(function, LW_CUDA_DYNAMIC_SHARED, (int)bytes);
 }
 
+typedef struct {
+    int kind;
+    _Alignas(LW_CUDA_ATTRIBUTE_VALUE) int value[(LW_CUDA_ATTRIBUTE_SIZE - LW_CUDA_ATTRIBUTE_VALUE) / sizeof(int)];
+} launch_attribute;
+
+struct CUlaunchConfig_st {
+    lw_dim3 grid, block;
+    uint32_t shared_bytes;
+    lw_gpu_stream stream;
+    const launch_attribute *attributes;
+    uint32_t attribute_count;
+};
+_Static_assert(sizeof(struct CUlaunchConfig_st) == LW_CUDA_CONFIG_SIZE &&
+                   offsetof(struct CUlaunchConfig_st, stream) == LW_CUDA_CONFIG_STREAM,
+               "CUlaunchConfig");
+
+static lw_status launch_early(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_words arguments) {
+    if (!gpu_of(device)->launches_early) return lw_gpu_launch(device, kernel, grid, arguments);
+    const launch_attribute early = {LW_CUDA_EARLY_LAUNCH, {1}};
+    const struct CUlaunchConfig_st config = {grid->grid, grid->block, grid->shared_bytes, device->stream, &early, 1};
+    void *parameters[] = {(void *)arguments.words};
+    lw_gpu_function function;
+    LW_TRY(lw_gpu_function_for(device, kernel, grid, &function));
+    return lw_vendor_status(&nvidia, IN_CONTEXT(device, own.launch_with(&config, function, parameters, NULL)),
+                            "launch");
+}
+
 static lw_vendor nvidia = {.state.name = "CUDA",
                            .advice = "NVIDIA's driver for CUDA 12 or later",
                            .constants = &constants,
@@ -76,7 +103,19 @@ static lw_vendor nvidia = {.state.name = "CUDA",
                            .allow_shared = allow_shared};
 
 static bool list_variant(unsigned n, int *variant) { return lw_list_gpu(&nvidia, n, variant); }
-static lw_status open_device(int variant, lw_device **device) { return lw_open_gpu(&nvidia, variant, device); }
 
-const lw_backend lw_cuda_backend = {
-    .name = "cuda", .variant = list_variant, .open = open_device, LW_GPU_BACKEND_FUNCTIONS};
+/* Older drivers cannot record an early launch in a graph. */
+static lw_status open_device(int variant, lw_device **device) {
+    int driver = 0, major = 0;
+    LW_TRY(lw_open_gpu(&nvidia, variant, device));
+    nvidia.call.version(&driver);
+    nvidia.call.device_attribute(&major, LW_CUDA_MAJOR, gpu_of(*device)->handle);
+    gpu_of(*device)->launches_early = driver >= EARLY_LAUNCH_DRIVER && major >= EARLY_LAUNCH_MAJOR;
+    return LW_OK;
+}
+
+const lw_backend lw_cuda_backend = {.name = "cuda",
+                                    .variant = list_variant,
+                                    .open = open_device,
+                                    .launch_early = launch_early,
+                                    LW_GPU_BACKEND_FUNCTIONS};

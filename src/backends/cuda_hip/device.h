@@ -11,6 +11,7 @@ typedef struct {
     lw_device base;
     const lw_vendor *vendor;
     int handle;
+    bool launches_early;
     lw_gpu_context context;
     lw_rtc rtc;
     lw_bounce_buffer bounce[LW_BOUNCE_BUFFERS];
@@ -67,6 +68,8 @@ void lw_gpu_free_bounce_buffers(lw_device *device);
 lw_status lw_gpu_compile(lw_device *device, const char *source, lw_bytes *output);
 lw_status lw_gpu_load(lw_device *device, lw_bytes binary, const char *entry, lw_kernel **kernel);
 void lw_gpu_unload(lw_device *device, lw_kernel *kernel);
+/* Allows the function the shared memory of this grid. */
+lw_status lw_gpu_function_for(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_gpu_function *function);
 lw_status lw_gpu_launch(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_words arguments);
 
 #define LW_GPU_BACKEND_FUNCTIONS                                                                                      \

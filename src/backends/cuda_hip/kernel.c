@@ -37,7 +37,7 @@ lw_status lw_gpu_load(lw_device *device, lw_bytes binary, const char *entry, lw_
     return status;
 }
 
-lw_status lw_gpu_launch(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_words arguments) {
+lw_status lw_gpu_function_for(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_gpu_function *function) {
     const lw_vendor *vendor = vendor_of(device);
     if (grid->shared_bytes > kernel->allowed_bytes) {
         LW_TRY(lw_check_shared(device, (uint64_t)kernel->static_bytes + grid->shared_bytes));
@@ -47,7 +47,14 @@ lw_status lw_gpu_launch(lw_device *device, lw_kernel *kernel, const lw_grid *gri
                                     "allow_shared"));
         kernel->allowed_bytes = grid->shared_bytes;
     }
+    *function = kernel->function;
+    return LW_OK;
+}
+
+lw_status lw_gpu_launch(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_words arguments) {
+    lw_gpu_function function;
+    LW_TRY(lw_gpu_function_for(device, kernel, grid, &function));
     void *parameters[] = {(void *)arguments.words};
-    return CALL_IN(device, launch, kernel->function, grid->grid.x, grid->grid.y, grid->grid.z, grid->block.x,
-                   grid->block.y, grid->block.z, grid->shared_bytes, device->stream, parameters, NULL);
+    return CALL_IN(device, launch, function, grid->grid.x, grid->grid.y, grid->grid.z, grid->block.x, grid->block.y,
+                   grid->block.z, grid->shared_bytes, device->stream, parameters, NULL);
 }

@@ -96,14 +96,23 @@
     X(no_timing, CU_EVENT_DISABLE_TIMING, 2, hipEventDisableTiming, 2)                                          \
     X(mapped, CU_MEMHOSTALLOC_DEVICEMAP, 2, hipHostMallocMapped | hipHostMallocCoherent, 0x40000002)
 
+struct CUlaunchConfig_st;
+
 /* What only one vendor has: X(member, symbol, result, parameters), and X(our name, the vendor's, value). */
 #define LW_CUDA_FUNCTIONS(X)                                                                 \
     X(error_text, cuGetErrorString, lw_gpu_result, (lw_gpu_result error, const char **text)) \
     X(set_function_attribute, cuFuncSetAttribute, lw_gpu_result,                             \
-      (lw_gpu_function function, lw_function_attribute attribute, int value))
-#define LW_CUDA_CONSTANTS(X)                                           \
-    X(LW_CUDA_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75) \
-    X(LW_CUDA_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76) \
+      (lw_gpu_function function, lw_function_attribute attribute, int value))                \
+    X(launch_with, cuLaunchKernelEx, lw_gpu_result,                                          \
+      (const struct CUlaunchConfig_st *config, lw_gpu_function function, void **parameters, void **extra))
+#define LW_CUDA_CONSTANTS(X)                                                          \
+    X(LW_CUDA_EARLY_LAUNCH, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6) \
+    X(LW_CUDA_CONFIG_SIZE, sizeof(CUlaunchConfig), 56)                                \
+    X(LW_CUDA_CONFIG_STREAM, offsetof(CUlaunchConfig, hStream), 32)                   \
+    X(LW_CUDA_ATTRIBUTE_SIZE, sizeof(CUlaunchAttribute), 72)                          \
+    X(LW_CUDA_ATTRIBUTE_VALUE, offsetof(CUlaunchAttribute, value), 8)                 \
+    X(LW_CUDA_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                \
+    X(LW_CUDA_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                \
     X(LW_CUDA_DYNAMIC_SHARED, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)
 
 /* The symbol hipGetDeviceProperties keeps the struct of ROCm 5 in every later release. */

@@ -8,8 +8,8 @@
 #define LW_DEFINE_FLOAT_CODE_(name, type, width, infinity, quiet_nan)                             \
     LW_DEVICE type lw_##name##_code(type bits) {                                                  \
         const type middle = (type)1 << ((width)-1), magnitude = bits & (middle - 1);              \
-        if (magnitude > (infinity)) return middle + (quiet_nan);                                  \
-        return bits & middle ? middle - magnitude : middle + magnitude;                           \
+        const type sign = 0 - (bits >> ((width)-1)), number = (magnitude ^ sign) - sign;          \
+        return middle + (magnitude > (infinity) ? (quiet_nan) : number);                          \
     }                                                                                             \
     LW_DEVICE lw_bool lw_##name##_is_twin(type bits) {                                            \
         const type middle = (type)1 << ((width)-1);                                               \

@@ -67,6 +67,13 @@ void *lw_thread_locals(void) { return &lw_running_; }
     LW_START_ENV_(env, lw_dynamic_shared())
 #endif
 
+/* Comes before any access to memory in a kernel that is launched early. The next such kernel may then start. */
+LW_DEVICE void lw_await_earlier_kernels(void) {
+#if defined(LW_TARGET_CUDA) && LW_PTX_ARCH >= 900
+    asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+}
+
 LW_DEVICE lw_u64 lw_word(const lw_env *env, int word) { return env->arguments.words[word].bits; }
 
 LW_DEVICE LW_GLOBAL char *lw_memory(const lw_env *env, int word) {

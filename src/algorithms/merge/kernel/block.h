@@ -59,6 +59,7 @@ LW_DEVICE void lw_sort_tile(lw_env *env, lw_u64 tile) {
 LW_ENTRY(LW_MERGE_BOUND) {
     lw_env env;
     LW_ENTER(env);
+    lw_await_earlier_kernels();
     const lw_u64 pass = lw_word(&env, LW_PASS_WORD), task = lw_word(&env, LW_FIRST_TASK_WORD) + lw_block_index(0);
     if (pass == LW_PASS_MERGE) {
         lw_merge_portion(&env, task);

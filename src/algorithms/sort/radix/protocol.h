@@ -10,14 +10,13 @@ enum {
     LW_MOST_BUCKETS_WORD,                    /* of a level, and likewise the next two */
     LW_MOST_ERRANDS_WORD,
     LW_MOST_ROWS_WORD,
-    LW_FAR_RUNS_WORD, /* that a block has room for in its table */
+
     /* Where the tables start that follow the ledger, the cells and the buckets. Levels take turns with two lists of
      * buckets, of errands and of rows. */
     LW_ERRAND_TABLE_WORD,
     LW_ROW_TABLE_WORD,
     LW_PART_TABLE_WORD,
-    LW_SUM_TABLE_WORD,
-    LW_RUN_TABLE_WORD
+    LW_SUM_TABLE_WORD
 };
 
 /* After the start, each level has these four passes. */

@@ -18,7 +18,7 @@ typedef struct {
     lw_type place;
     bool is_segmented;
     uint32_t levels; /* at the most; 0 if every segment fits in a leaf */
-    uint64_t buckets, errands, rows, far_runs;
+    uint64_t buckets, errands, rows;
 } radix_plan;
 
 static uint32_t item_size(const lw_sort_job *job) { return lw_sorted_size(&job->keys) + lw_sorted_size(&job->values); }
@@ -35,19 +35,22 @@ static bool codes_say_all(const lw_sort_job *job) {
 
 static bool is_segmented(const lw_sort_job *job) { return job->offsets.shape || job->segment_count > 1; }
 
-/* A bound on the size of lw_bench. */
+static lw_type place_type(const lw_sort_job *job) { return lw_counting_type(job->count + LW_MOST_TILE_ITEMS); }
+
+/* A bound on the size of lw_bench, for each kernel of the job. */
 static uint32_t bench_bytes(const lw_sort_job *job, block_shape shape) {
-    const uint32_t count = shape.threads * shape.items, warps = shape.threads / job->call->ctx->device->info.warp_size;
-    const uint32_t binning = 4 * shape.threads * shape.bins + count * 33 / 8 + 512, ranking = 4 * count + 512 * warps;
+    const uint64_t count = shape.threads * shape.items, warps = shape.threads / job->call->ctx->device->info.warp_size;
+    const uint64_t padded = count * 33 / 8 + 256, place = lw_size_of(place_type(job));
     const uint64_t planning = lw_larger(4 * LW_CELLS + 1024, 16 * shape.threads + 5120);
-    const uint64_t runs = LW_NEAR_RUNS * lw_size_of(lw_counting_type(job->count + LW_MOST_TILE_ITEMS));
-    const uint64_t by_places = count * item_size(job) + lw_larger(lw_larger(binning, ranking), planning),
-                   by_codes = lw_larger(lw_larger(binning, ranking + 4 * count), planning);
+    const uint64_t least = lw_larger(4 * shape.threads * shape.bins + padded + 288, planning), ranking = 512 * warps;
+    const uint64_t by_places = count * item_size(job) + lw_larger(least, 4 * count + ranking),
+                   by_codes = lw_larger(least, 8 * count + ranking);
     const bool has_code_tokens = codes_say_all(job) && lw_code_bits(job->keys.type) <= 32;
-    return (uint32_t)((!has_code_tokens    ? by_places
-                       : is_segmented(job) ? lw_larger(by_places, by_codes)
-                                           : by_codes) +
-                      runs + count / 4 + 24 * warps + 832);
+    const uint64_t sorting = !has_code_tokens    ? by_places
+                             : is_segmented(job) ? lw_larger(by_places, by_codes)
+                                                 : by_codes;
+    const uint64_t gathering = (codes_say_all(job) ? padded : 16) + (count + LW_UNSUMMED_TILES) * place;
+    return (uint32_t)(lw_larger(sorting, gathering) + LW_NEAR_RUNS * place + count / 4 + 24 * warps + 832);
 }
 
 static uint32_t shared_budget(const lw_device *device, uint32_t resident) {
@@ -69,7 +72,7 @@ static block_shape fit(const lw_sort_job *job, uint32_t threads, uint32_t items,
             *(shape.threads > LW_FEWEST_RADIX_THREADS || shape.items == 2 ? &shape.threads : &shape.items) /= 2;
     }
     const uint32_t fitting = device->multiprocessor_shared_bytes / (shape.shared_bytes + LW_RESERVED_SHARED_BYTES);
-    shape.resident = lw_larger(1, lw_smaller(fitting, threads * resident / shape.threads));
+    shape.resident = (uint32_t)lw_larger(1, lw_smaller(fitting, threads * resident / shape.threads));
     return shape;
 }
 
@@ -79,12 +82,11 @@ static uint32_t grid_of(const lw_sort_job *job, block_shape shape, uint64_t unit
 }
 
 /* Sets the tables' words, unless they are NULL, and returns the size of them all. */
-static uint64_t lay_out_tables(const lw_sort_job *job, const radix_plan *plan, uint64_t *words) {
+static uint64_t lay_out_tables(const radix_plan *plan, uint64_t *words) {
     const uint64_t parts = plan->rows / LW_PART_TILES * 2;
     const uint64_t sizes[] = {2 * plan->errands * sizeof(lw_errand),
                               2 * plan->rows * sizeof(lw_u16) << plan->digit_bits, parts * sizeof(lw_part_of_rows),
-                              parts * sizeof(lw_u32) << plan->digit_bits,
-                              grid_of(job, plan->shape, plan->errands) * plan->far_runs * lw_size_of(plan->place)};
+                              parts * sizeof(lw_u32) << plan->digit_bits};
     uint64_t offset = LW_BUCKET_TABLE + 2 * plan->buckets * sizeof(lw_bucket);
     for (unsigned k = 0; k < sizeof sizes / sizeof *sizes; offset += sizes[k++])
         if (words) words[LW_ERRAND_TABLE_WORD + k] = offset;
@@ -102,13 +104,10 @@ static void plan_tables(const lw_sort_job *job, radix_plan *plan) {
     plan->buckets = has_one_level ? lw_smaller(tiles, roots << bits) : tiles;
     plan->rows = tiles + (has_one_level ? roots : tiles);
     plan->errands = has_one_level ? lw_smaller(4 * tiles, tiles + (roots << bits)) : 6 * tiles;
-    plan->far_runs = tiles > LW_NEAR_RUNS ? lw_smaller(tiles, plan->tile + LW_UNSUMMED_TILES) : 0;
 }
 
 static radix_plan plan_of(const lw_sort_job *job) {
-    radix_plan plan = {.is_segmented = is_segmented(job),
-                       .place = lw_counting_type(job->count + LW_MOST_TILE_ITEMS),
-                       .digit_bits = LW_DIGIT_BITS};
+    radix_plan plan = {.is_segmented = is_segmented(job), .place = place_type(job), .digit_bits = LW_DIGIT_BITS};
     plan.shape = fit(job, LW_RADIX_THREADS, LW_RADIX_ITEMS, LW_RESIDENT_SORTERS);
     plan.tile = plan.shape.threads * plan.shape.items;
     if (!plan.is_segmented && job->count <= plan.tile / 2) {
@@ -119,7 +118,7 @@ static radix_plan plan_of(const lw_sort_job *job) {
     }
     if ((job->row_length ? job->row_length : job->count) <= plan.tile) return plan;
     const uint64_t allowed = lw_scratch_bytes(job->count / 10, item_size(job)) + LW_SORT_TABLE_BYTES;
-    for (plan_tables(job, &plan); lay_out_tables(job, &plan, NULL) > allowed && plan.digit_bits > LW_FEWEST_DIGIT_BITS;
+    for (plan_tables(job, &plan); lay_out_tables(&plan, NULL) > allowed && plan.digit_bits > LW_FEWEST_DIGIT_BITS;
          plan_tables(job, &plan))
         plan.digit_bits--;
     return plan;
@@ -127,7 +126,7 @@ static radix_plan plan_of(const lw_sort_job *job) {
 
 static lw_sort_needs needs(const lw_sort_job *job) {
     const radix_plan plan = plan_of(job);
-    return (lw_sort_needs){lay_out_tables(job, &plan, NULL), plan.levels != 0};
+    return (lw_sort_needs){lay_out_tables(&plan, NULL), plan.levels != 0};
 }
 
 static void generate(lw_program *program, const void *data) {
@@ -196,7 +195,7 @@ static lw_status find_kernels(lw_sort_job *job) {
 static lw_status run(lw_sort_job *job, int kind, block_shape shape, uint64_t units) {
     lw_device *device = job->call->ctx->device;
     const lw_grid grid = {{grid_of(job, shape, units), 1, 1}, {shape.threads, 1, 1}, shape.shared_bytes, false};
-    return device->backend->launch(device, job->kernels[kind], &grid, lw_call_words(job->call));
+    return (1 ? lw_launch_early : device->backend->launch)(device, job->kernels[kind], &grid, lw_call_words(job->call));
 }
 
 static lw_status launch(lw_sort_job *job) {
@@ -209,8 +208,8 @@ static lw_status launch(lw_sort_job *job) {
     words[LW_MOST_BUCKETS_WORD] = plan.buckets;
     words[LW_MOST_ERRANDS_WORD] = plan.errands;
     words[LW_MOST_ROWS_WORD] = plan.rows;
-    words[LW_FAR_RUNS_WORD] = plan.far_runs;
-    lay_out_tables(job, &plan, words);
+
+    lay_out_tables(&plan, words);
     if (plan.levels) LW_TRY(run(job, LEVELS, plan.shape, 1));
     if (plan.is_segmented)
         LW_TRY(run(job, BUNDLES, plan.shape,

@@ -15,6 +15,7 @@ typedef lw_u16 lw_token;
 
 enum {
     LW_BINS = LW_THREADS * LW_OWN_BINS,
+    LW_PADDED_TILE = LW_TILE + LW_TILE / 32 + LW_ITEMS + 1,
     LW_HALF_RUN = LW_ITEMS / 2,
     LW_LEAF_DIGIT_BITS = 8,
     LW_SUMMED_CHUNKS = LW_PARTS_(LW_THREADS, LW_DIGITS / 2)
@@ -38,41 +39,55 @@ typedef struct __attribute__((aligned(8))) {
     lw_u32 open;  /* the one that the first is in: a segment's start, or a run's number */
 } lw_marks;
 
+/* What the steps of a task need for a while. */
+typedef union {
+    struct {
+        __attribute__((aligned(16)))
+        lw_u32 bins[LW_BINS + 4 + LW_WARP_SIZE]; /* then their end, and some for absent items */
+        union {
+            lw_u32 tags[LW_PADDED_TILE];
+            lw_u16 lengths[LW_TILE]; /* of segments, by their starts */
+        };
+    } binning;
+    struct {
+        lw_token orders[2][LW_TILE];
+        LW_RANK_STORAGE(LW_LEAF_DIGIT_BITS, LW_THREADS) ranking;
+    } digits;
+#if LW_HAS_LEVELS
+    lw_u32 counts[LW_PADDED_TILE];
+    struct {
+        lw_token order[LW_TILE];
+        LW_RANK_STORAGE(LW_DIGIT_BITS, LW_THREADS) ranking;
+    } tile;
+    struct {
+        lw_u32 cells[LW_CELLS], digits[LW_DIGITS];
+    } sample;
+    struct {
+        lw_place sums[LW_SUMMED_CHUNKS][LW_DIGITS], starts[LW_DIGITS + 1];
+        lw_u16 next[LW_DIGITS];
+        lw_bool is_head[LW_DIGITS];
+    } children;
+#endif
+} lw_room;
+
 typedef struct {
-#if !LW_TOKENS_ARE_CODES
-    lw_key keys[LW_TILE];
-#endif
-#if LW_HAS_VALUES
-    lw_value values[LW_TILE];
-#endif
     union {
         struct {
-            __attribute__((aligned(16)))
-            lw_u32 bins[LW_BINS + 4 + LW_WARP_SIZE]; /* then their end, and some for absent items */
-            union {
-                lw_u32 tags[LW_TILE + LW_TILE / 32 + LW_ITEMS + 1];
-                lw_u16 lengths[LW_TILE]; /* of segments, by their starts */
-            };
-        } binning;
-        struct {
-            lw_token orders[2][LW_TILE];
-            LW_RANK_STORAGE(LW_LEAF_DIGIT_BITS, LW_THREADS) ranking;
-        } digits;
+            lw_room room;
+#if !LW_TOKENS_ARE_CODES
+            lw_key keys[LW_TILE];
+#endif
+#if LW_HAS_VALUES
+            lw_value values[LW_TILE];
+#endif
+        };
 #if LW_HAS_LEVELS
         struct {
-            lw_token order[LW_TILE];
-            LW_RANK_STORAGE(LW_DIGIT_BITS, LW_THREADS) ranking;
-        } tile;
-        struct {
-            lw_u32 cells[LW_CELLS], digits[LW_DIGITS];
-        } sample;
-        struct {
-            lw_place sums[LW_SUMMED_CHUNKS][LW_DIGITS], starts[LW_DIGITS + 1];
-            lw_u16 next[LW_DIGITS];
-            lw_bool is_head[LW_DIGITS];
-        } children;
+            lw_u32 kept_counts[LW_CODES_SAY_ALL ? LW_PADDED_TILE : 1];
+            lw_place far_runs[LW_TILE + LW_UNSUMMED_TILES];
+        };
 #endif
-    } room;
+    };
     lw_task tasks[2]; /* this and the next */
     lw_extent extents[LW_WARPS];
     lw_u32 totals[2][LW_WARPS];
@@ -113,6 +128,11 @@ LW_DEVICE lw_u32 lw_block_sum_before(LW_LOCAL lw_bench *bench, lw_u32 own) {
     if (lw_lane() == LW_WARP_SIZE - 1) bench->totals[0][lw_warp()] = before + own;
     lw_sync();
     return before + lw_total_before(bench->totals[0], lw_warp());
+}
+
+/* In an array that is padded so that neither runs nor stripes share a bank. The step is a constant multiple of 32. */
+LW_DEVICE LW_LOCAL lw_u32 *lw_padded(LW_LOCAL lw_u32 *words, lw_u32 place, lw_u32 step) {
+    return words + place + place / 32 + (step + step / 32);
 }
 
 LW_DEVICE void lw_clear_marks(LW_LOCAL lw_bench *bench) {

@@ -41,14 +41,15 @@ LW_DEVICE lw_u32 lw_fill_bins(LW_LOCAL lw_bench *bench, lw_u32 count, lw_u32 *bi
 
 /* Gives each item a place among those of its bin, and returns the size of the largest. With `may_split`, each bin then
  * gets new ones in proportion to its items if any is large. That parts most repeated codes from their neighbours. */
-LW_DEVICE lw_u32 lw_place_in_bins(LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task, const lw_u32 *spots,
-                                  lw_bool may_split, lw_u32 *places) {
+LW_DEVICE lw_u32 lw_place_in_bins(LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task, lw_extent box,
+                                  const lw_code *codes, lw_u32 *spots, lw_bool may_split, lw_u32 *places) {
     const LW_LOCAL lw_u32 *starts = bench->room.binning.bins;
     LW_EACH_ITEM_(LW_ITEMS) places[lw_k_] = lw_high_product(spots[lw_k_], LW_BINS);
     lw_u32 largest = lw_fill_bins(bench, task->count, places);
     if (LW_IS_BARE && lw_agreed(may_split && largest > LW_REFINED_RUNS * LW_HALF_RUN)) {
-        /* Of a constant, the compiler would save the first products. */
+        /* The shuffles keep the compiler from saving the first products, for which it has no registers. */
         const lw_u32 bins = lw_broadcast(0U + LW_BINS, 0, LW_WARP_SIZE);
+        if (LW_TOKENS_ARE_CODES) (void)lw_find_spots(bench, lw_broadcast(box, 0, LW_WARP_SIZE), codes, spots);
         LW_EACH_ITEM_(LW_ITEMS) {
             const lw_u32 bin = places[lw_k_] & 0xFFFF, start = starts[bin];
             places[lw_k_] =

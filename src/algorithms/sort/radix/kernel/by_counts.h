@@ -3,7 +3,7 @@
 #ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_BY_COUNTS_H
 #define LW_ALGORITHMS_SORT_RADIX_KERNEL_BY_COUNTS_H
 
-#include "algorithms/sort/radix/kernel/by_runs.h"
+#include "algorithms/sort/radix/kernel/bench.h"
 #include "algorithms/sort/radix/kernel/tables.h"
 
 #if LW_CODES_SAY_ALL
@@ -23,7 +23,7 @@ LW_DEVICE void lw_count_on(const LW_LOCAL lw_bench *bench, LW_LOCAL lw_task *nex
 
 /* Turns each code's count into its end. */
 LW_DEVICE void lw_sum_counts(LW_LOCAL lw_bench *bench) {
-    LW_LOCAL lw_u32 *counts = lw_tag_at(bench, lw_thread() * LW_ITEMS, 0);
+    LW_LOCAL lw_u32 *counts = lw_padded(bench->room.counts, lw_thread() * LW_ITEMS, 0);
     lw_u32 sum = 0;
     LW_EACH_ITEM_(LW_ITEMS) sum += counts[lw_k_];
     lw_u32 end = lw_block_sum_before(bench, sum);
@@ -40,26 +40,26 @@ LW_DEVICE void lw_write_counted(lw_env *env, LW_LOCAL lw_bench *bench, const LW_
     lw_u32 place = lw_warp() * share + lw_lane() - skew, code = 0;
     while ((lw_i32)place < 0) place += LW_WARP_SIZE;
     for (lw_u32 step = LW_TILE / 2; step; step /= 2)
-        if (*lw_tag_at(bench, code + step - 1, 0) <= place) code += step;
+        if (*lw_padded(bench->room.counts, code + step - 1, 0) <= place) code += step;
     const lw_code least = task->least;
-    for (lw_u32 code_end = *lw_tag_at(bench, code, 0); place < end; place += LW_WARP_SIZE) {
-        while (code_end <= place) code_end = *lw_tag_at(bench, ++code, 0);
+    for (lw_u32 code_end = *lw_padded(bench->room.counts, code, 0); place < end; place += LW_WARP_SIZE) {
+        while (code_end <= place) code_end = *lw_padded(bench->room.counts, ++code, 0);
         lw_put_key(env, keys, place, lw_key_of(env, least + code));
     }
 }
 
-/* The counts lie in the tags' room, with one after them for absent items. */
+/* The counts have one after them for absent items. */
 LW_DEVICE void lw_count_codes(lw_env *env, LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task,
                               const lw_u32 *tokens) {
     const lw_u32 count = task->count;
     const lw_code least = task->least;
     if (lw_agreed(task->counted <= LW_TILE)) {
-        LW_EACH_ITEM_(LW_ITEMS) *lw_tag_at(bench, lw_thread(), lw_k_ * LW_THREADS) = 0;
+        LW_EACH_ITEM_(LW_ITEMS) *lw_padded(bench->room.counts, lw_thread(), lw_k_ * LW_THREADS) = 0;
         lw_sync();
     }
     LW_EACH_ITEM_(LW_ITEMS) {
         const lw_u32 code = LW_EXISTS(count) ? (lw_u32)(lw_code_of_token(env, bench, tokens[lw_k_]) - least) : LW_TILE;
-        (void)lw_atomic_add(lw_tag_at(bench, code, 0), 1U);
+        (void)lw_atomic_add(lw_padded(bench->room.counts, code, 0), 1U);
     }
     lw_sync();
     if (lw_agreed(lw_has_more_to_count(task))) return;

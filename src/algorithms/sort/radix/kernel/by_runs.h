@@ -6,9 +6,8 @@
 
 #include "algorithms/sort/radix/kernel/bench.h"
 
-/* Tags are padded so that neither runs nor stripes share a bank. The step is a constant multiple of 32. */
 LW_DEVICE LW_LOCAL lw_u32 *lw_tag_at(LW_LOCAL lw_bench *bench, lw_u32 place, lw_u32 step) {
-    return bench->room.binning.tags + place + place / 32 + (step + step / 32);
+    return lw_padded(bench->room.binning.tags, place, step);
 }
 
 LW_DEVICE void lw_order_pair(lw_u32 *first, lw_u32 *second) {

@@ -19,7 +19,7 @@ LW_DEVICE void lw_prefetch_run(const lw_env *env, lw_u32 store, lw_u64 begin, lw
 #endif
 }
 
-/* The first runs are noted in shared memory. If there are more, all are read from the block's table. */
+/* The first runs have notes of their own. If there are more, all are read from notes that borrow the items' room. */
 LW_DEVICE void lw_find_runs(const lw_env *env, LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task) {
     const lw_u32 skipped = task->errand.skipped, wanted = skipped + task->count, end_tile = task->errand.end_tile,
                  window = task->window;
@@ -46,7 +46,7 @@ LW_DEVICE void lw_find_runs(const lw_env *env, LW_LOCAL lw_bench *bench, const L
         if (low < high) {
             const lw_place distance = (lw_place)tile * LW_TILE + start + skipped - before;
             if (run < LW_NEAR_RUNS) bench->near_runs[run] = distance;
-            if (may_be_many) lw_far_runs(env)[run] = distance;
+            if (may_be_many) bench->far_runs[run] = distance;
             if (high == wanted)
                 bench->runs = run + 1, bench->last_tile = tile, bench->last_tile_items = wanted - before;
             lw_mark(bench, low - skipped, high == wanted ? LW_TILE : high - skipped, run);
@@ -65,18 +65,18 @@ LW_DEVICE lw_u32 lw_run_of(const LW_LOCAL lw_bench *bench, lw_u32 k) {
 #endif
 
 /* Where the thread's own items lie. The task's last stands in for those that it lacks. */
-LW_DEVICE void lw_find_sources(const lw_env *env, const LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task,
-                               lw_place *sources) {
+LW_DEVICE void lw_find_sources(const LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task, lw_place *sources) {
     lw_place last = task->count - 1;
     LW_EACH_ITEM_(LW_ITEMS) sources[lw_k_] = LW_OWN_PLACE;
 #if LW_HAS_LEVELS
     /* Runs rise, so the last item lies furthest. Places past it are marked as its run's. */
-    if (task->errand.end_tile && bench->runs <= LW_NEAR_RUNS) {
+    if (lw_agreed(task->errand.end_tile && bench->runs <= LW_NEAR_RUNS)) {
         last += bench->near_runs[bench->runs - 1];
         LW_EACH_ITEM_(LW_ITEMS) sources[lw_k_] += bench->near_runs[lw_run_of(bench, lw_k_)];
-    } else if (task->errand.end_tile) {
-        last += lw_far_runs(env)[bench->runs - 1];
-        LW_EACH_ITEM_(LW_ITEMS) sources[lw_k_] += lw_far_runs(env)[lw_run_of(bench, lw_k_)];
+    } else if (lw_gathers(task)) {
+        last += bench->far_runs[bench->runs - 1];
+        LW_EACH_ITEM_(LW_ITEMS) sources[lw_k_] += bench->far_runs[lw_run_of(bench, lw_k_)];
+        lw_sync();
     }
 #endif
     LW_EACH_ITEM_(LW_ITEMS) sources[lw_k_] = lw_op_min(sources[lw_k_], last);
@@ -101,7 +101,7 @@ LW_DEVICE void lw_find_sources(const lw_env *env, const LW_LOCAL lw_bench *bench
 /* The block has met since it last read its items. The thread may use the tokens of its own after lw_await_copies. */
 LW_DEVICE void lw_start_loads(lw_env *env, LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task, lw_u32 *tokens) {
     lw_place sources[LW_ITEMS];
-    lw_find_sources(env, bench, task, sources);
+    lw_find_sources(bench, task, sources);
     LW_EACH_ITEM_(LW_ITEMS) tokens[lw_k_] = LW_OWN_PLACE;
     LW_START_LOADS_(key, LW_KEYS_ARE_PLAIN);
 #if LW_HAS_VALUES

@@ -19,7 +19,7 @@ LW_DEVICE lw_bool lw_sort_tags(const lw_env *env, LW_LOCAL lw_bench *bench, cons
         LW_EACH_ITEM_(LW_ITEMS) places[lw_k_] = LW_OWN_PLACE;
         lw_sync();
     } else {
-        largest = lw_place_in_bins(bench, task, spots, !keeps_order && !bins_suffice, places);
+        largest = lw_place_in_bins(bench, task, box, codes, spots, !keeps_order && !bins_suffice, places);
     }
     if (lw_agreed(keeps_order && largest > LW_MOST_RUNS * LW_HALF_RUN)) return false;
     const lw_u32 count = task->count;

@@ -44,6 +44,7 @@ LW_DEVICE void lw_run_levels(lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 pass,
 LW_ENTRY(LW_RADIX_BOUND) {
     lw_env env;
     LW_ENTER(env);
+    lw_await_earlier_kernels();
     LW_LOCAL lw_bench *bench = (LW_LOCAL lw_bench *)env.shared;
     const lw_u32 pass = (lw_u32)lw_word(&env, LW_PASS_WORD);
     if (pass == LW_PASS_START)

@@ -33,12 +33,6 @@ LW_DEVICE LW_GLOBAL lw_u32 *lw_sums_of(const lw_env *env, lw_u32 part) {
     return (LW_GLOBAL lw_u32 *)lw_table(env, lw_word(env, LW_SUM_TABLE_WORD)) + (lw_u64)part * LW_DIGITS;
 }
 
-/* The block's own. */
-LW_DEVICE LW_GLOBAL lw_place *lw_far_runs(const lw_env *env) {
-    return (LW_GLOBAL lw_place *)lw_table(env, lw_word(env, LW_RUN_TABLE_WORD)) +
-           lw_block_index(0) * (lw_u32)lw_word(env, LW_FAR_RUNS_WORD);
-}
-
 LW_DEVICE lw_u32 lw_tiles_in(lw_u64 count) { return (lw_u32)LW_PARTS_(count, LW_TILE); }
 LW_DEVICE lw_u32 lw_parts_in(lw_u64 count) {
     return lw_tiles_in(count) > LW_UNSUMMED_TILES ? LW_PARTS_(lw_tiles_in(count), LW_PART_TILES) : 0;
