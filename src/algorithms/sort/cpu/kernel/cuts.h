@@ -69,15 +69,15 @@ LW_DEVICE lw_bool lw_is_skewed(const lw_number *sample, lw_cuts cuts, lw_u64 lea
 /* Finer steps, which get buckets in proportion to their part of a larger sample. Their shares lie in the bench. */
 LW_DEVICE lw_cuts lw_share_out(lw_env *env, const lw_bench *bench, const lw_stretch *stretch, lw_cuts steps,
                                lw_u32 inner) {
-    const lw_u64 wanted = (stretch->end - stretch->begin) / LW_ITEMS_PER_SAMPLE + LW_SAMPLES;
-    const lw_u32 count = min(wanted, min(LW_MOST_SAMPLES, lw_plan(env)->leaf_items));
+    const lw_u64 most = min(LW_MOST_SAMPLES, lw_plan(env)->leaf_items) - LW_SAMPLES;
+    const lw_u32 count = LW_SAMPLES + min((stretch->end - stretch->begin) / LW_ITEMS_PER_SAMPLE, most);
     lw_u32 *const shares = (lw_u32 *)bench->binned;
     lw_draw_sample(env, stretch, bench->numbers, count);
     __builtin_memset(shares, 0, steps.buckets * sizeof *shares);
     for (lw_u32 k = 0; k < count; k++) shares[lw_step_of(steps, bench->numbers[k])]++;
     for (lw_u32 step = 1, seen = 0, first = 1; step <= steps.inner; step++) {
         seen += shares[step];
-        const lw_u32 next = 1 + seen * (inner - 1) / count;
+        const lw_u32 next = 1 + seen * (inner - 1) / max(count, 1U);
         shares[step] = first << 16 | (next - first);
         first = next;
     }
