@@ -25,8 +25,10 @@ static size_t number_in(const shape *s, arrangement how, size_t position, const 
 
 static void launch(const shape *s, const char *name, const lw_value *arguments) {
     char prefix[160];
-    snprintf(prefix, sizeof prefix, "#define THREADS %zu\n#define ITEMS %zu\n#define PART lw_u%zu\n#define PARTS %zu\n",
-             threads_of(s), s->items, 8 * s->part_size, s->parts);
+    snprintf(prefix, sizeof prefix,
+             "#define ONLY\n#define ONLY_%s\n#define THREADS %zu\n#define ITEMS %zu\n#define PART lw_u%zu\n#define "
+             "PARTS %zu\n",
+             name, threads_of(s), s->items, 8 * s->part_size, s->parts);
     char *source = kernel_source(prefix, "tests/kernels/exchange.h");
     OK(lw_launch(ctx, source, name, (lw_dim3){0}, s->block, arguments));
     free(source);

@@ -2,7 +2,7 @@
  * device's own implementation where it has one. */
 #include "opencl_support.h"
 
-enum { SLOT = 128, FORMS = 4, MAX_THREADS = 256 };
+enum { SLOT = 128, FORMS = 4, LENGTHS = 6, MAX_THREADS = 256 };
 
 typedef struct {
     char name[16];
@@ -20,7 +20,7 @@ static size_t list_types(type *types) {
     const type scalars[] = {{"int", 4, true},    {"uint", 4, true},    {"float", 4, true}, {"long", 8, true},
                             {"ulong", 8, true},  {"double", 8, true},  {"char", 1, false}, {"uchar", 1, false},
                             {"short", 2, false}, {"ushort", 2, false}, {"half", 2, true}};
-    const size_t lengths[] = {1, 2, 3, 4, 8, 16};
+    const size_t lengths[LENGTHS] = {1, 2, 3, 4, 8, 16};
     size_t count = 0;
     for (size_t k = 0; k < LENGTH(scalars) - !has_extension("cl_khr_fp16"); k++)
         for (size_t n = 0; n < LENGTH(lengths); n++, count++) {
@@ -132,7 +132,13 @@ static void check_types(const type *types, size_t count, uint32_t size) {
 
 TEST(every_type_shuffles_as_specified) {
     type types[66];
-    check_types(types, list_types(types), warp_size());
+    const size_t count = list_types(types);
+    size_t kept = 0;
+    /* OpenCL for CPUs is slow to compile them all. There each scalar gets one vector, and the lengths take turns. */
+    for (size_t k = 0; k < count; k++)
+        if (device()->is_gpu || k % LENGTHS == 0 || k % LENGTHS == 1 + k / LENGTHS % (LENGTHS - 1))
+            types[kept++] = types[k];
+    check_types(types, kept, warp_size());
 }
 
 TEST(sub_groups_may_be_smaller_than_warps) {

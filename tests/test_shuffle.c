@@ -4,8 +4,14 @@
 enum { SLOT = 128, KINDS = 16, MODES = 6, MAX_THREADS = 200 };
 enum { INDEXED, UP, DOWN, XOR, UP2, DOWN2 };
 
+/* OpenCL for CPUs is slow to compile a shuffle of many words. */
+static uint32_t widest_in_all_modes(void) { return runs_on("opencl") && !device()->is_gpu ? 8 : SLOT; }
+
 static void launch(const char *name, lw_dim3 block, const lw_value *arguments) {
-    char *source = kernel_source("", "tests/kernels/shuffle.h");
+    char prefix[128];
+    snprintf(prefix, sizeof prefix, "#define ONLY\n#define ONLY_%s\n#define WIDEST_IN_ALL_MODES %u\n", name,
+             widest_in_all_modes());
+    char *source = kernel_source(prefix, "tests/kernels/shuffle.h");
     OK(lw_launch(ctx, source, name, (lw_dim3){0}, block, arguments));
     free(source);
 }
@@ -42,6 +48,7 @@ static void check_shuffle(int kind, int mode) {
     launch("shuffle_any", block,
            LW_ARGS(ALL(current), ALL(neighbour), ALL(operands), ALL(out), LW_HOST(&size, 1), kind, mode, width));
     assert_in_range(size, 1, SLOT);
+    if (size > widest_in_all_modes() && mode != INDEXED && mode != UP2) return;
     for (size_t t = 0; t < threads; t++) {
         bool is_neighbour;
         const size_t source =

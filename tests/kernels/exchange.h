@@ -1,4 +1,5 @@
-/* Kernels for test_exchange.c, for THREADS threads with ITEMS items of PARTS times PART. */
+/* Kernels for test_exchange.c, for THREADS threads with ITEMS items of PARTS times PART. It hides all but the one that
+ * it launches, or OpenCL would compile each of them. */
 #include <lanework/device.h>
 
 #if !defined(THREADS)
@@ -18,6 +19,7 @@ typedef struct {
 
 enum { TILE = THREADS * ITEMS };
 
+#if !defined(ONLY) || defined(ONLY_exchange_all)
 /* Runs every exchange on the same items, and keeps each result by thread and position. */
 LW_KERNEL void exchange_all(const LW_GLOBAL lw_u8 *input, const LW_GLOBAL int *given_ranks,
                             const LW_GLOBAL lw_u8 *flags, LW_GLOBAL lw_u8 *output) {
@@ -56,7 +58,9 @@ LW_KERNEL void exchange_all(const LW_GLOBAL lw_u8 *input, const LW_GLOBAL int *g
     KEEP(out, lw_scatter_to_striped(in, out, ranks, &storage.exchange));
     KEEP(in, lw_scatter_to_striped_guarded(in, in, unsigned_guarded, &storage.exchange));
 }
+#endif
 
+#if !defined(ONLY) || defined(ONLY_load_and_store)
 /* Loads a tile in one layout over `registers`, keeps what each thread then holds there, and stores it again. */
 LW_KERNEL void load_and_store(const LW_GLOBAL lw_u8 *input, LW_GLOBAL lw_u8 *registers, LW_GLOBAL lw_u8 *output,
                               lw_i64 valid, int layout) {
@@ -80,7 +84,9 @@ LW_KERNEL void load_and_store(const LW_GLOBAL lw_u8 *input, LW_GLOBAL lw_u8 *reg
     if (layout == 3) lw_store_striped(items, to, valid);
     if (layout == 4) lw_store_warp_striped(items, to, valid);
 }
+#endif
 
+#if !defined(ONLY) || defined(ONLY_convert)
 LW_KERNEL void convert(const LW_GLOBAL lw_i16 *input, LW_GLOBAL double *output) {
     LW_SHARED LW_EXCHANGE_STORAGE(int, 40, 4) storage;
     int narrow[4];
@@ -89,3 +95,4 @@ LW_KERNEL void convert(const LW_GLOBAL lw_i16 *input, LW_GLOBAL double *output) 
     lw_blocked_to_striped(narrow, wide, &storage);
     lw_store_striped(wide, output, LW_FULL_TILE);
 }
+#endif

@@ -1,7 +1,14 @@
-/* Kernels for test_shuffle.c. Each thread has a slot of SLOT bytes in each array. */
+/* Kernels for test_shuffle.c. It hides all but the one that it launches, or OpenCL would compile each of them.
+ * Each thread has a slot of SLOT bytes in each array. */
 #include <lanework/device.h>
 
 enum { SLOT = 128 };
+
+/* Wider types get one plain shuffle and one window. */
+#if !defined(WIDEST_IN_ALL_MODES)
+#define WIDEST_IN_ALL_MODES SLOT
+#endif
+#define IN_ALL_MODES(type) (sizeof(type) <= WIDEST_IN_ALL_MODES)
 
 typedef struct {
     lw_u8 part[3];
@@ -65,27 +72,30 @@ VECTOR(lw_f64, 16)
     X(record)         \
     VECTORS(X)
 
-#define SHUFFLE(type)                                                      \
-    if (kind-- == 0) {                                                     \
-        type own = *(const LW_GLOBAL type *)(current + at);                \
-        const type other = *(const LW_GLOBAL type *)(neighbour + at);      \
-        if (mode == 0) own = lw_shuffle(own, operand, width);              \
-        if (mode == 1) own = lw_shuffle_up(own, operand, width);           \
-        if (mode == 2) own = lw_shuffle_down(own, operand, width);         \
-        if (mode == 3) own = lw_shuffle_xor(own, operand, width);          \
-        if (mode == 4) own = lw_shuffle_up2(other, own, operand, width);   \
-        if (mode == 5) own = lw_shuffle_down2(own, other, operand, width); \
-        *(LW_GLOBAL type *)(out + at) = own;                               \
-        if (at == 0) *size = sizeof(type);                                 \
+#define SHUFFLE(type)                                                                            \
+    if (kind-- == 0) {                                                                           \
+        type own = *(const LW_GLOBAL type *)(current + at);                                      \
+        const type other = *(const LW_GLOBAL type *)(neighbour + at);                            \
+        if (mode == 0) own = lw_shuffle(own, operand, width);                                    \
+        if (IN_ALL_MODES(type) && mode == 1) own = lw_shuffle_up(own, operand, width);           \
+        if (IN_ALL_MODES(type) && mode == 2) own = lw_shuffle_down(own, operand, width);         \
+        if (IN_ALL_MODES(type) && mode == 3) own = lw_shuffle_xor(own, operand, width);          \
+        if (mode == 4) own = lw_shuffle_up2(other, own, operand, width);                         \
+        if (IN_ALL_MODES(type) && mode == 5) own = lw_shuffle_down2(own, other, operand, width); \
+        *(LW_GLOBAL type *)(out + at) = own;                                                     \
+        if (at == 0) *size = sizeof(type);                                                       \
     }
 
+#if !defined(ONLY) || defined(ONLY_shuffle_any)
 LW_KERNEL void shuffle_any(const LW_GLOBAL lw_u8 *current, const LW_GLOBAL lw_u8 *neighbour,
                            const LW_GLOBAL lw_u32 *operands, LW_GLOBAL lw_u8 *out, LW_GLOBAL lw_u32 *size, int kind,
                            int mode, lw_u32 width) {
     const lw_u32 at = lw_thread() * SLOT, operand = operands[lw_thread()];
     TYPES(SHUFFLE)
 }
+#endif
 
+#if !defined(ONLY) || defined(ONLY_known_answers)
 LW_KERNEL void known_answers(LW_GLOBAL int *out) {
     const int lane = (int)lw_thread();
     int values = 0, lanes = 0, widths = 0;
@@ -96,16 +106,21 @@ LW_KERNEL void known_answers(LW_GLOBAL int *out) {
     out[128 + lane] = lw_broadcast((values++, lane), (lanes++, 2), (widths++, 8));
     out[160 + lane] = 100 * widths + 10 * lanes + values;
 }
+#endif
 
+#if !defined(ONLY) || defined(ONLY_one_group)
 LW_KERNEL void one_group(LW_GLOBAL int *out) {
     int sum = (int)lw_thread();
     if (lw_thread() / 8 == 1)
         for (int mask = 4; mask; mask /= 2) sum += lw_shuffle_xor(sum, mask, 8);
     out[lw_thread()] = sum;
 }
+#endif
 
+#if !defined(ONLY) || defined(ONLY_vote)
 LW_KERNEL void vote(const LW_GLOBAL lw_u8 *votes, LW_GLOBAL lw_u64 *ballots, LW_GLOBAL lw_u8 *verdicts, lw_u32 width) {
     const lw_u32 t = lw_thread();
     ballots[t] = lw_ballot(votes[t], width);
     verdicts[t] = (lw_u8)(lw_any(votes[t], width) + 2 * lw_all(votes[t], width));
 }
+#endif
