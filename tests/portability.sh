@@ -14,11 +14,11 @@ opencl() { clang-19 -x cl -cl-no-stdinc -Xclang -finclude-default-header -Iinclu
 
 ls "$build"/kernels/sim/*.c >"$out/list"
 each "$build/tests/compile_rtc" sm_90
-# The tests' own kernels go to every target; the algorithms' many kernels take turns.
+# The tests' own kernels go to every target; the algorithms' many kernels, and the many shapes of exchange, take turns.
 mv "$out/list" "$out/all"
 turn=0
 for target in gfx90a gfx942 gfx1100; do
-    awk -v turn=$turn '/lw_launch_/ || NR % 3 == turn' "$out/all" >"$out/list"
+    awk -v turn=$turn '(/lw_launch_/ && !/exchange_all|load_and_store/) || NR % 3 == turn' "$out/all" >"$out/list"
     each "$build/tests/compile_rtc" $target
     turn=$((turn + 1))
 done
