@@ -29,8 +29,8 @@ struct peer {
 template <class T> class sort_row {
   public:
     sort_row(harness &owner, spread kind, size_t items, bool with_values = false, size_t row_items = 0)
-        : h(owner), count(items), total(items * std::clamp<size_t>(fresh_items / items, 1, 256)), row_length(row_items),
-          has_values(with_values), make{kind, items} {}
+        : h(owner), count(items), total(items * std::clamp<size_t>(fresh_items / items, 1, 4096)),
+          row_length(row_items), has_values(with_values), make{kind, items} {}
 
     void on_all_cores() {
         const row r = named(row_length ? "segmented sort" : "sort");
