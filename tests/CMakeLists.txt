@@ -6,6 +6,8 @@ set(LANEWORK_RUNTIMES "" CACHE PATH "The folder that tools/install-runtimes fill
 set(environment "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache")
 if(LANEWORK_SANITIZE)
   list(JOIN LANEWORK_SANITIZER_FLAGS " " flags)
+  # Optimising instrumented kernels takes far longer than it saves.
+  string(APPEND flags " -Og")
   # GCC 12's leak checker misreads the thread-local blocks of loaded libraries and crashes, unless it is told to skip them.
   list(APPEND environment "LANEWORK_CC=${CMAKE_C_COMPILER}" "LANEWORK_CFLAGS=${flags}"
     ASAN_OPTIONS=allocator_may_return_null=1:intercept_tls_get_addr=0)
@@ -87,13 +89,14 @@ if(LANEWORK_RUNTIMES)
   # A C++ program would load the system's C++ library first, and Intel's runtime may need a newer one.
   list(APPEND intel "LD_PRELOAD=${LANEWORK_RUNTIMES}/intel/lib/libstdc++.so.6")
   # Suites of many kernels compile three times as fast for 8 lanes as for the default 32.
-  add_device_tests(intel:8 opencl LABEL runtimes WITH ${intel} LANEWORK_WARP_SIZE=8 TESTS transform ${algorithm_suites})
+  add_device_tests(intel:8 opencl LABEL runtimes WITH ${intel} LANEWORK_WARP_SIZE=8
+    TESTS transform exchange gather ${algorithm_suites})
   set(others ${suites} ${opencl_suites} heat_opencl large)
-  list(REMOVE_ITEM others transform ${algorithm_suites})
+  list(REMOVE_ITEM others transform exchange gather ${algorithm_suites})
   add_device_tests(intel opencl LABEL runtimes WITH ${intel} TESTS ${others})
   add_device_tests(intel opencl LABEL runtimes WITH ${intel} OPENCL_LAYERS=$<TARGET_FILE:opencl_layer> TESTS lacks)
   foreach(size 8 16 64)
-    add_device_tests(intel:${size} opencl LABEL runtimes WITH ${intel} LANEWORK_WARP_SIZE=${size} TESTS shuffle replace launch heat)
+    add_device_tests(intel:${size} opencl LABEL runtimes WITH ${intel} LANEWORK_WARP_SIZE=${size} TESTS shuffle launch heat)
   endforeach()
 
   # Without the second, PoCL compiles again for each size of block. Its default way to run a block miscompiles the

@@ -35,7 +35,7 @@ enum {
     LW_SHORT_SEGMENT_ITEMS = 32,   /* the longest that one thread reduces */
     LW_SHORT_SEGMENT_MEAN = 10,    /* of a tile whose threads try that */
     LW_SEARCH_TILE_SHARE = 10,     /* a sweep that may stop early has smaller tiles, */
-    LW_SEARCHING_BLOCKS = 6,       /* and this many blocks for each multiprocessor */
+    LW_SEARCHING_BLOCKS = 4,       /* and this many blocks for each multiprocessor */
     LW_FEW_RESULTS = 8,            /* for each lane; so few are stored one by one */
     LW_POLL_NANOSECONDS = 100,     /* between looks at an earlier tile */
     LW_LEAST_BOARD_BYTES = 64 << 10,
@@ -85,6 +85,7 @@ enum {
     LW_SORT_TABLE_BYTES = 4000 << 10,    /* plus this */
     LW_FEWEST_ROOT_DIGITS = 128,         /* for a large array, */
     LW_FEWEST_DIGITS = 32,               /* and for a bucket of the second level */
+    LW_BUCKET_TILES = 16,                /* that a bucket is meant to have at the least */
     LW_CHILD_PERCENT = 48,               /* of a leaf, that a bucket's children are meant to be */
     LW_FULLEST_LEAF_PERCENT = 90,        /* on average, before a further level is planned */
     LW_UNEVEN_SAMPLE_HALVES = 5,         /* of its share, that a digit has in a sample that is not taken as even */
@@ -132,6 +133,100 @@ enum {
     LW_INDEXING_WORK = 32,
     LW_CALL_WORK = 32,
     LW_LOOP_WORK = 2048
+};
+
+enum {
+    /* Radix sorts on a CPU. Splits cut an array into buckets, until each is a leaf that a thread sorts in its cache. */
+    LW_CPU_SORT_SAMPLES = 256,
+    LW_CPU_ITEMS_PER_SAMPLE = 1024, /* of a second sample, for skewed keys, */
+    LW_CPU_MOST_SAMPLES = 8192,     /* up to this many, */
+    LW_CPU_MOST_STEPS = 4096,       /* which are counted in this many steps */
+    LW_CPU_SORT_BATCH_BYTES = 2048,
+    LW_CPU_BUCKET_ITEMS = 1 << 12, /* that a split aims at, */
+    LW_CPU_USUAL_BUCKETS = 2048,   /* in up to this many buckets, */
+    LW_CPU_MOST_BUCKETS = 8192,    /* or this many if they would not be leaves */
+    LW_CPU_LEAST_BUCKETS = 32,
+    LW_CPU_THREAD_BUCKETS = 16, /* at the least */
+    LW_CPU_RUN_BYTES = 128,     /* of the narrower of keys and values, that go to their bucket together */
+    LW_CPU_SLOTS_AHEAD = 12,    /* that are prefetched in the runs */
+    LW_CPU_STREAMED_LEAVES = 2, /* a thread's part of a split is written past the cache if it has more */
+    LW_CPU_LEAF_BYTES = 1 << 20,
+    LW_CPU_LEAST_LEAF_ITEMS = 1 << 12, /* if scratch is too short for this, fewer threads work */
+    LW_CPU_BIN_ITEMS = 3,              /* a leaf's bins have one to two times as many, on average, */
+    LW_CPU_NETWORK_PHASES = 12,        /* and those with more than this are counted again */
+    LW_CPU_COUNTED_TOGETHER = 32,
+    LW_CPU_RANKED_ITEMS = 32,      /* so few are placed by comparing each with each */
+    LW_CPU_WORKER_ITEMS = 1 << 12, /* at the least */
+    LW_CPU_LONE_ITEMS = 1 << 14,   /* that one thread always sorts alone, */
+    LW_CPU_LONE_PARTS = 8,         /* and likewise this part of a thread's share */
+    LW_CPU_TICKETS = 32,           /* for each thread, by which buckets or segments are dealt, */
+    LW_CPU_TICKET_ITEMS = 1 << 12  /* if each has this many */
+};
+
+enum {
+    /* Merges and merge sorts. */
+    LW_MERGING_THREADS = 256,
+    LW_FEWEST_MERGING_THREADS = 64,
+    LW_MERGED_BYTES = 128,               /* of a thread's items, whose count is then made odd against bank conflicts: */
+    LW_MERGED_ITEMS = 17,                /* up to this many in a merge, */
+    LW_SORTED_ITEMS = 33,                /* and this many in a sort */
+    LW_SMALL_MERGE_SORT_ITEMS = 4 << 10, /* for each multiprocessor; fewer narrow items are sorted quickly: */
+    LW_QUICKLY_SORTED_ITEMS = 9,
+    LW_QUICKLY_SORTING_THREADS = 512,
+    LW_MULTIPROCESSOR_REGISTERS = 64 << 10,
+    LW_HELD_MERGED_ITEMS = 3,       /* that a thread has in registers besides its own, */
+    LW_MERGING_REGISTERS = 22,      /* and the registers for all else */
+    LW_FLAT_MERGING_REGISTERS = 12, /* or this, in a merge of plain memory */
+    LW_MAX_BLOCK_MERGED_SIZE = 128, /* of an item; larger ones are merged by single threads */
+    LW_MAX_FOUR_WAY_KEY_SIZE = 64,
+    LW_BLOCK_SPLIT_PORTIONS = 12, /* for each multiprocessor; fewer are split by a block each */
+    LW_MAX_BLENDED_SIZE = 32,     /* of an item that a single thread picks without a branch */
+    LW_CPU_MERGED_TILE_BYTES = 128 << 10,
+    LW_CPU_LEAST_MERGED_TILE = 1024, /* items, where a tile is made smaller to occupy more threads */
+    LW_UNEVEN_MERGED_TILES = 4,      /* for each thread, if their count is no power of two */
+    LW_SERIAL_MERGED_TILE_BYTES = 2048,
+    LW_COMPARING_WORK = 32,
+    LW_SPLITTING_STEPS = 128 /* a split costs as much as merging this many items */
+};
+
+enum {
+    /* Top-k on a GPU. A quota is k and some slack, which saves finding the kth exactly. */
+    LW_TOP_THREADS = 256,
+    LW_TOP_MOST_THREADS = 512,
+    LW_TOP_FEWER_THREADS = 128,     /* for a k that is counted, */
+    LW_TOP_MANY_KEYS = 1 << 15,     /* among this many keys for each multiprocessor */
+    LW_TOP_RESIDENT_THREADS = 1024, /* that share a multiprocessor's registers */
+    LW_TOP_BUSY_THREADS = 768,      /* on each; rows are cut into parts until there are as many */
+    LW_TOP_TILE_BYTES = 64,         /* for each thread, */
+    LW_TOP_TILE_ITEMS = 16,         /* in up to this many items */
+    LW_TOP_SLACK_SHARE = 8,
+    LW_TOP_LEAST_SLACK = 16,
+    LW_TOP_POOLED_KS = 3,
+    LW_TOP_POOLED_ITEMS = 4, /* for each thread, at the least */
+    LW_TOP_THREAD_BIN_BITS = 2,
+    LW_TOP_COUNTED_K = 96,      /* more are dealt into buckets, */
+    LW_TOP_SORTED_ITEMS = 9,    /* up to this many for each thread, */
+    LW_TOP_FULLEST_BUCKET = 48, /* and sorted if a bucket gets more than this */
+    LW_TOP_UNSPLIT_TILES = 6,   /* of a row, which take no longer than a launch */
+    LW_TOP_PART_QUOTAS = 4,     /* in the length of a part, at the least */
+    LW_TOP_LANE_ITEMS = 8,      /* of a short row */
+    LW_TOP_LANE_K = 64,
+    LW_TOP_DIGIT_BITS = 11,
+    LW_TOP_DIGIT_TILES = 2,  /* of a part, at the least */
+    LW_TOP_SORTED_SHARE = 3, /* of a row; for a larger k that no pool holds, the row is sorted */
+
+    /* Top-k with a thread for each part. */
+    LW_TOP_SERIAL_K = 2048,         /* more are handed to the sort, */
+    LW_TOP_SERIAL_SORTED_SHARE = 8, /* and so is the row for more than this part of it */
+    LW_TOP_SERIAL_PART = 1 << 15,
+    LW_TOP_SERIAL_TASKS = 4, /* for each thread, if rows are few */
+    LW_TOP_SERIAL_TILE = 8192,
+    LW_TOP_COLUMN_DEPTH = 8, /* at the least */
+    LW_TOP_COLUMN_BATCH = 16,
+    LW_TOP_SIFTED_ITEMS = 32,
+    LW_TOP_RANKED_ITEMS = 32,  /* more are partitioned, */
+    LW_TOP_RANKED_RECORDS = 6, /* or more than this, of over 64 bits */
+    LW_TOP_RESULT_WORK = 256
 };
 
 #endif

@@ -70,7 +70,7 @@ LW_DEVICE void lw_stack_warps_(LW_LOCAL lw_u32 *pairs, lw_u32 digits, lw_u32 war
     for (lw_u32 first = 0, carry = 0; first < words; first += own * lanes) {
         const lw_bool works = lw_warp() == 0 && first + own * lw_lane() < words;
         LW_LOCAL lw_u32 *column = pairs + first + own * lw_lane();
-        lw_u32 counts[4], sums[4] = {0}, total = 0;
+        lw_u32 counts[4] = {0}, sums[4] = {0}, total = 0;
         LW_UNROLL_SOME_
         for (lw_u32 warp = 0; works && warp < warps; warp++) {
             lw_load_shared_piece(counts, (LW_LOCAL char *)(column + warp * words), 4 * own);

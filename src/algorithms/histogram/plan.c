@@ -2,20 +2,18 @@
 #include "algorithms/histogram/job.h"
 
 #include "core/log2.h"
+#include "core/numbers.h"
 #include "core/stride.h"
 #include "core/tuning.h"
 
-static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
-static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
-
 /* A part has enough items to be worth clearing and adding up its table. */
 static uint64_t choose_parts(const lw_histogram_job *job, uint64_t least_items, uint64_t most) {
-    return larger(1, smaller(job->count / larger(least_items, job->bins), most));
+    return lw_larger(1, lw_smaller(job->count / lw_larger(least_items, job->bins), most));
 }
 
 static uint32_t choose_copy_bits(const lw_histogram_job *job, uint64_t tallies, uint64_t fitting, uint64_t most) {
     const uint64_t items = job->count / job->parts / LW_ITEMS_PER_TALLY;
-    return lw_log2(smaller(smaller(fitting, items) / tallies, most));
+    return lw_log2(lw_smaller(lw_smaller(fitting, items) / tallies, most));
 }
 
 static void plan_loops(lw_histogram_job *job, const lw_device *device, uint64_t size) {
@@ -41,9 +39,9 @@ static void plan_tables(lw_histogram_job *job, uint64_t blocks, uint64_t fitting
 
 static void plan_caches(lw_histogram_job *job, uint64_t blocks, uint64_t room, uint64_t size) {
     const uint64_t waves = lw_decompose_blocked(job->count, blocks * LW_CACHING_BLOCK_ITEMS).parts;
-    job->parts = larger(1, smaller(job->count / LW_COUNTING_BLOCK_ITEMS, waves * blocks));
-    const uint64_t slots = smaller(room / (size + sizeof(uint32_t)), job->count / job->parts / LW_ITEMS_PER_TALLY);
-    const uint32_t slot_bits = lw_log2(larger(slots, 2));
+    job->parts = lw_larger(1, lw_smaller(job->count / LW_COUNTING_BLOCK_ITEMS, waves * blocks));
+    const uint64_t slots = lw_smaller(room / (size + sizeof(uint32_t)), job->count / job->parts / LW_ITEMS_PER_TALLY);
+    const uint32_t slot_bits = lw_log2(lw_larger(slots, 2));
     job->call.words[LW_SLOT_BITS_WORD] = slot_bits;
     job->shared_bytes = (uint32_t)((size + sizeof(uint32_t)) << slot_bits);
     job->tables = 1;
@@ -52,7 +50,7 @@ static void plan_caches(lw_histogram_job *job, uint64_t blocks, uint64_t room, u
 static void plan_blocks(lw_histogram_job *job, const lw_device *device, uint64_t size) {
     const uint64_t room = device->info.max_shared_bytes - LW_RESERVED_SHARED_BYTES;
     const uint64_t blocks =
-        larger((uint64_t)device->multiprocessors * (LW_COUNTING_THREADS / job->threads), LW_FEWEST_COUNTING_BLOCKS);
+        lw_larger((uint64_t)device->multiprocessors * (LW_COUNTING_THREADS / job->threads), LW_FEWEST_COUNTING_BLOCKS);
     job->caches = job->bins >= room / size;
     if (job->caches)
         plan_caches(job, blocks, room, size);

@@ -1,6 +1,5 @@
 #include "algorithms/merge/engine.h"
 
-#include "algorithms/merge/tuning.h"
 #include "core/log2.h"
 #include "core/stride.h"
 #include "core/tuning.h"

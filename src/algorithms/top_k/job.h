@@ -4,7 +4,7 @@
 
 #include "algorithms/sort/job.h"
 #include "algorithms/top_k/protocol.h"
-#include "algorithms/top_k/tuning.h"
+#include "core/tuning.h"
 
 _Static_assert((int)LW_TOP_ROWS_WORD == (int)LW_OWN_SORT_WORD, "the words of top-k follow the sort's");
 

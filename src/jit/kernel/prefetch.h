@@ -3,14 +3,11 @@
 #define LW_JIT_KERNEL_PREFETCH_H
 
 #include <lanework/device.h>
-#ifndef LW_XC
-#define LW_XC 0
-#endif
 
 /* For a thread, and up to the first KiB. */
 LW_DEVICE void lw_prefetch_lines(const LW_GLOBAL char *from, lw_u32 size) {
 #if LW_PTX_ARCH
-    _Pragma("unroll 1") for (lw_u32 at = 0; at < size + (lw_u32)(lw_u64)from % 128 * LW_XC && at < 1024; at += 128)
+    _Pragma("unroll 1") for (lw_u32 at = 0; at < size && at < 1024; at += 128)
         LW_PTX_ volatile("prefetch.global.L2 [%0];" ::"l"(from + at));
 #endif
 }

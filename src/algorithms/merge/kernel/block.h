@@ -3,6 +3,7 @@
 #if LW_SORTS
 #include "algorithms/merge/kernel/tile_sort.h"
 #endif
+#include "jit/kernel/resident.h"
 
 /* Four runs become two, each with as many threads as it needs, and then those become one. */
 LW_DEVICE lw_merge_part_ lw_merging_part(const lw_runs *runs, lw_u32 level) {
@@ -50,13 +51,7 @@ LW_DEVICE void lw_sort_tile(lw_env *env, lw_u64 tile) {
 }
 #endif
 
-#if defined(LW_TARGET_CUDA)
-#define LW_MERGE_BOUND __launch_bounds__(LW_THREADS, LW_RESIDENT_BLOCKS)
-#else
-#define LW_MERGE_BOUND LW_EXACT_THREADS(LW_THREADS)
-#endif
-
-LW_ENTRY(LW_MERGE_BOUND) {
+LW_ENTRY(LW_RESIDENT_BOUND) {
     lw_env env;
     LW_ENTER(env);
     lw_await_earlier_kernels();

@@ -2,7 +2,6 @@
 #include "algorithms/sort/job.h"
 
 #include "algorithms/sort/cpu/protocol.h"
-#include "algorithms/sort/cpu/tuning.h"
 #include "core/log2.h"
 #include "core/numbers.h"
 #include "core/stride.h"

@@ -11,8 +11,8 @@ enum {
     LW_MOST_ERRANDS_WORD,
     LW_MOST_ROWS_WORD,
 
-    /* Where the tables start that follow the ledger, the cells and the buckets. Levels take turns with two lists of
-     * buckets, of errands and of rows. */
+    /* Where the tables start that follow the ledger, the cells, the splitters and the buckets. Levels take turns with
+     * two lists of buckets, of errands and of rows. */
     LW_ERRAND_TABLE_WORD,
     LW_ROW_TABLE_WORD,
     LW_PART_TABLE_WORD,
@@ -22,13 +22,13 @@ enum {
 /* After the start, each level has these four passes. */
 enum { LW_PASS_START, LW_PASS_WORK, LW_PASS_SUM, LW_PASS_SPLIT, LW_PASS_DEAL, LW_LEVEL_PASSES = LW_PASS_DEAL };
 
-enum { LW_MOST_LEVELS = 20, LW_CELL_BITS = 12, LW_CELLS = 1 << LW_CELL_BITS };
+enum { LW_MOST_LEVELS = 20, LW_MOST_DIGITS = 256, LW_CELL_BITS = 12, LW_CELLS = 1 << LW_CELL_BITS };
 
 /* A rising map of the codes from `low` to `high` onto digits: see kernel/scale.h. */
-enum { LW_SURE_SCALE, LW_SAMPLED_SCALE, LW_CELL_SCALE };
+enum { LW_SURE_SCALE, LW_SAMPLED_SCALE, LW_CELL_SCALE, LW_SPLITTER_SCALE };
 typedef struct {
     lw_u64 low, high;
-    lw_u32 factor;
+    lw_u32 factor; /* or the number of its table of splitters */
     lw_u16 shift, kind;
 } lw_scale;
 
@@ -46,7 +46,7 @@ typedef struct {
     lw_u32 first_row, rows;
 } lw_part_of_rows;
 
-enum { LW_ORDER_TILE, LW_SORT_LEAF, LW_MOVE_SORTED, LW_COUNT_CODES };
+enum { LW_ORDER_TILE, LW_SORT_LEAF, LW_MOVE_SORTED, LW_COUNT_CODES, LW_REPEAT_CODE };
 
 /* A block's job, for up to a tile of items that will lie from `begin` on. It finds them there in `store`, or gathers
  * them: they are what follows the first `skipped` items with these digits, in these of its parent's tiles. */
@@ -61,7 +61,7 @@ typedef struct __attribute__((aligned(16))) {
         struct {
             lw_u32 first_tile, skipped;
         };
-        lw_u64 least; /* of those codes, until the block starts on them */
+        lw_u64 least; /* of those codes, or the one to repeat */
     };
     lw_u32 end_tile;
     lw_u8 first_digit, last_digit, kind, store;
@@ -79,6 +79,10 @@ typedef struct __attribute__((aligned(256))) {
     } passes[1 + LW_MOST_LEVELS * LW_LEVEL_PASSES];
 } lw_ledger;
 
-enum { LW_CELL_TABLE = sizeof(lw_ledger), LW_BUCKET_TABLE = LW_CELL_TABLE + LW_CELLS * sizeof(lw_u32) };
+enum {
+    LW_CELL_TABLE = sizeof(lw_ledger),
+    LW_SPLITTER_TABLE = LW_CELL_TABLE + LW_CELLS * sizeof(lw_u32),
+    LW_BUCKET_TABLE = LW_SPLITTER_TABLE + (1 + LW_MOST_DIGITS) * LW_MOST_DIGITS * sizeof(lw_u64)
+};
 
 #endif

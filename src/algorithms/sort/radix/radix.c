@@ -41,7 +41,8 @@ static lw_type place_type(const lw_sort_job *job) { return lw_counting_type(job-
 static uint32_t bench_bytes(const lw_sort_job *job, block_shape shape) {
     const uint64_t count = shape.threads * shape.items, warps = shape.threads / job->call->ctx->device->info.warp_size;
     const uint64_t padded = count * 33 / 8 + 256, place = lw_size_of(place_type(job));
-    const uint64_t planning = lw_larger(4 * LW_CELLS + 1024, 16 * shape.threads + 5120);
+    const uint64_t planning =
+        lw_larger(4 * LW_CELLS + 1024, lw_larger(16 * shape.threads + 5120, 2 * count + 512 * warps + 2048));
     const uint64_t least = lw_larger(4 * shape.threads * shape.bins + padded + 288, planning), ranking = 512 * warps;
     const uint64_t by_places = count * item_size(job) + lw_larger(least, 4 * count + ranking),
                    by_codes = lw_larger(least, 8 * count + ranking);
@@ -50,7 +51,8 @@ static uint32_t bench_bytes(const lw_sort_job *job, block_shape shape) {
                              : is_segmented(job) ? lw_larger(by_places, by_codes)
                                                  : by_codes;
     const uint64_t gathering = (codes_say_all(job) ? padded : 16) + (count + LW_UNSUMMED_TILES) * place;
-    return (uint32_t)(lw_larger(sorting, gathering) + LW_NEAR_RUNS * place + count / 4 + 24 * warps + 832);
+    return (uint32_t)(lw_larger(lw_larger(sorting, gathering), count * 9 / 2 + 8 * shape.threads) +
+                      LW_NEAR_RUNS * place + count / 4 + 24 * warps + 832);
 }
 
 static uint32_t shared_budget(const lw_device *device, uint32_t resident) {
@@ -85,8 +87,8 @@ static uint32_t grid_of(const lw_sort_job *job, block_shape shape, uint64_t unit
 static uint64_t lay_out_tables(const radix_plan *plan, uint64_t *words) {
     const uint64_t parts = plan->rows / LW_PART_TILES * 2;
     const uint64_t sizes[] = {2 * plan->errands * sizeof(lw_errand),
-                              2 * plan->rows * sizeof(lw_u16) << plan->digit_bits, parts * sizeof(lw_part_of_rows),
-                              parts * sizeof(lw_u32) << plan->digit_bits};
+                              (plan->levels > 2 ? 2 : 1) * plan->rows * sizeof(lw_u16) << plan->digit_bits,
+                              parts * sizeof(lw_part_of_rows), parts * sizeof(lw_u32) << plan->digit_bits};
     uint64_t offset = LW_BUCKET_TABLE + 2 * plan->buckets * sizeof(lw_bucket);
     for (unsigned k = 0; k < sizeof sizes / sizeof *sizes; offset += sizes[k++])
         if (words) words[LW_ERRAND_TABLE_WORD + k] = offset;
@@ -168,9 +170,7 @@ static void generate(lw_program *program, const void *data) {
         {"CODES_SAY_ALL", codes_say_all(job)},
         {"COUNTED_SHARE", LW_COUNTED_SHARE},
         {"COUNTED_TILES", LW_COUNTED_TILES},
-        {"XA", 1},
-        {"XB", 0},
-        {"XC", 0}};
+        {"BUCKET_TILES", LW_BUCKET_TILES}};
     lw_emit_sorted_items(program, job, shape.threads);
     lw_emit_constants(program, constants, sizeof constants / sizeof *constants);
     lw_emit_typedef(program, "lw_place", plan.place);

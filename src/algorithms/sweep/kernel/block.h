@@ -1,6 +1,7 @@
 /* The sweep for GPUs: a block takes a tile, and each thread a run of consecutive items in it. */
 #include "algorithms/sweep/kernel/results.h"
 #include "algorithms/sweep/kernel/search.h"
+#include "jit/kernel/resident.h"
 
 /* If all blocks run at once, a ticket is needed only for its tag, and the loads need not wait for it. On a GPU that is
  * partitioned too finely for that, this relies on blocks starting in order. */
@@ -99,13 +100,7 @@ LW_DEVICE void lw_sweep(lw_env *env, LW_LOCAL lw_notes *notes, lw_u32 place) {
 }
 #endif
 
-#if defined(LW_TARGET_CUDA) && LW_RESIDENT_BLOCKS
-#define LW_SWEEP_BOUND __launch_bounds__(LW_THREADS, LW_RESIDENT_BLOCKS)
-#else
-#define LW_SWEEP_BOUND LW_EXACT_THREADS(LW_THREADS)
-#endif
-
-LW_ENTRY(LW_SWEEP_BOUND) {
+LW_ENTRY(LW_RESIDENT_BOUND) {
     LW_SHARED lw_notes notes;
     lw_env env;
     LW_ENTER(env);

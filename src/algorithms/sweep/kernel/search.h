@@ -14,13 +14,15 @@ LW_DEVICE lw_ticket lw_next_to_search(const lw_env *env, lw_u32 capacity) {
     return ticket;
 }
 
+/* Only a worker that has something to report needs a fence before it leaves. */
 LW_DEVICE void lw_report_total(const lw_env *env, lw_state total) {
-    if (total.value != LW_EMPTY(env)) lw_atomic_max(lw_board(env) + LW_BOARD_FOUND, ~(lw_u64)total.value);
+    if (total.value == LW_EMPTY(env)) return;
+    lw_atomic_max(lw_board(env) + LW_BOARD_FOUND, ~(lw_u64)total.value);
+    lw_fence();
 }
 
 LW_DEVICE void lw_leave_search(lw_env *env, lw_u32 workers) {
     LW_GLOBAL lw_u64 *board = lw_board(env);
-    lw_fence();
     if (lw_atomic_add(board + LW_BOARD_LEFT, 1) + 1 < workers) return;
     lw_fence();
     const lw_u64 found = lw_atomic_exchange(board + LW_BOARD_FOUND, 0);

@@ -1,5 +1,6 @@
 /* A block reads a part of a row once, and keeps in its pool what passes the bound. The grid's y is the part. */
 #include "algorithms/top_k/kernel/order.h"
+#include "jit/kernel/resident.h"
 
 /* A bitonic network. */
 LW_DEVICE lw_code lw_order_lanes(lw_code own) {
@@ -92,11 +93,7 @@ LW_DEVICE void lw_take_part(lw_env *env, lw_pool *pool, lw_u64 row) {
     }
 }
 
-#if defined(LW_TARGET_CUDA) && LW_RESIDENT_BLOCKS
-LW_ENTRY(__launch_bounds__(LW_THREADS, LW_RESIDENT_BLOCKS)) {
-#else
-LW_ENTRY(LW_EXACT_THREADS(LW_THREADS)) {
-#endif
+LW_ENTRY(LW_RESIDENT_BOUND) {
     LW_SHARED lw_pool_room room;
     lw_env env;
     LW_ENTER(env);

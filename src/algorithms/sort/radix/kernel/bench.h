@@ -16,6 +16,8 @@ typedef lw_u16 lw_token;
 enum {
     LW_BINS = LW_THREADS * LW_OWN_BINS,
     LW_PADDED_TILE = LW_TILE + LW_TILE / 32 + LW_ITEMS + 1,
+    LW_OWN_SAMPLES = LW_CELLS / LW_THREADS,
+    LW_SORTED_SAMPLES = LW_OWN_SAMPLES < LW_ITEMS / 2 ? LW_OWN_SAMPLES : LW_ITEMS / 2,
     LW_HALF_RUN = LW_ITEMS / 2,
     LW_LEAF_DIGIT_BITS = 8,
     LW_SUMMED_CHUNKS = LW_PARTS_(LW_THREADS, LW_DIGITS / 2)
@@ -57,6 +59,7 @@ typedef union {
     lw_u32 counts[LW_PADDED_TILE];
     struct {
         lw_token order[LW_TILE];
+        lw_code splitters[LW_DIGITS];
         LW_RANK_STORAGE(LW_DIGIT_BITS, LW_THREADS) ranking;
     } tile;
     struct {
@@ -82,6 +85,7 @@ typedef struct {
 #endif
         };
 #if LW_HAS_LEVELS
+        LW_SORT_STORAGE(lw_code, LW_THREADS, LW_SORTED_SAMPLES) sample_sort;
         struct {
             lw_u32 kept_counts[LW_CODES_SAY_ALL ? LW_PADDED_TILE : 1];
             lw_place far_runs[LW_TILE + LW_UNSUMMED_TILES];
@@ -133,6 +137,15 @@ LW_DEVICE lw_u32 lw_block_sum_before(LW_LOCAL lw_bench *bench, lw_u32 own) {
 /* In an array that is padded so that neither runs nor stripes share a bank. The step is a constant multiple of 32. */
 LW_DEVICE LW_LOCAL lw_u32 *lw_padded(LW_LOCAL lw_u32 *words, lw_u32 place, lw_u32 step) {
     return words + place + place / 32 + (step + step / 32);
+}
+
+/* Whether it holds in any thread. Has barriers. */
+LW_DEVICE lw_bool lw_is_anywhere(LW_LOCAL lw_bench *bench, lw_bool holds) {
+    holds = lw_any(holds, LW_WARP_SIZE);
+    lw_sync();
+    if (lw_lane() == 0) bench->totals[1][lw_warp()] = holds;
+    lw_sync();
+    return lw_agreed(lw_total_before(bench->totals[1], LW_WARPS) != 0);
 }
 
 LW_DEVICE void lw_clear_marks(LW_LOCAL lw_bench *bench) {

@@ -4,6 +4,7 @@
 
 #include "algorithms/sort/kernel/items.h"
 #include "algorithms/sort/radix/protocol.h"
+#include "jit/kernel/resident.h"
 
 enum {
     LW_TILE = LW_THREADS * LW_ITEMS,
@@ -14,12 +15,6 @@ enum {
     LW_HALVES = LW_CODE_WIDTH / 32,
     LW_BATCH = LW_ITEMS < 4 ? LW_ITEMS : 4 /* items that go through several steps together, which saves registers */
 };
-
-#if defined(LW_TARGET_CUDA)
-#define LW_RADIX_BOUND __launch_bounds__(LW_THREADS, LW_RESIDENT_BLOCKS)
-#else
-#define LW_RADIX_BOUND LW_EXACT_THREADS(LW_THREADS)
-#endif
 
 /* A thread's own items are warp-striped. These are the place of its item lw_k_, and whether that is among the first
  * `count`. */

@@ -70,7 +70,7 @@ LW_DEVICE lw_u32 lw_bundle(lw_env *env, LW_LOCAL lw_bench *bench, lw_u64 begin, 
     return taken;
 }
 
-LW_ENTRY(LW_RADIX_BOUND) {
+LW_ENTRY(LW_RESIDENT_BOUND) {
     lw_env env;
     LW_ENTER(env);
     lw_await_earlier_kernels();

@@ -4,6 +4,7 @@
 #define LW_ALGORITHMS_SORT_RADIX_KERNEL_BY_COUNTS_H
 
 #include "algorithms/sort/radix/kernel/bench.h"
+#include "algorithms/sort/radix/kernel/put.h"
 #include "algorithms/sort/radix/kernel/tables.h"
 
 #if LW_CODES_SAY_ALL
@@ -66,7 +67,18 @@ LW_DEVICE void lw_count_codes(lw_env *env, LW_LOCAL lw_bench *bench, const LW_LO
     lw_sum_counts(bench);
     lw_write_counted(env, bench, task);
 }
+
+/* Has a barrier. */
+LW_DEVICE void lw_repeat_code(lw_env *env, const LW_LOCAL lw_task *task) {
+    const lw_key_cursor keys = lw_keys_at(env, task->target, task->begin);
+    const lw_key key = lw_key_of(env, (lw_code)task->errand.least);
+    LW_EACH_ITEM_(LW_ITEMS)
+        if (task->target != LW_SPARE && lw_stored_place(task, lw_k_) < task->count)
+            lw_put_key(env, keys, lw_stored_place(task, lw_k_), key);
+    lw_sync();
+}
 #else
+#define lw_repeat_code(env, task) ((void)0)
 #define lw_has_more_to_count(task) false
 #define lw_count_on(bench, next) ((void)0)
 #define lw_count_codes(env, bench, task, tokens) ((void)0)

@@ -31,20 +31,22 @@ LW_DEVICE void lw_deal(const lw_env *env, lw_u32 level, lw_u32 number) {
     const lw_u32 tiles = lw_tiles_in(parent.count), parts = lw_parts_in(parent.count), digit = bucket->digit;
     const lw_u64 begin = bucket->begin, count = bucket->count;
     LW_GLOBAL lw_errand *errands = lw_errands(env, level) + bucket->first_errand;
-    lw_errand errand = lw_plain_errand(lw_has_rows(bucket->scale) ? LW_ORDER_TILE : LW_MOVE_SORTED, 0, 0, parent.store);
-    errand.bucket = number, errand.parent = bucket->parent, errand.end_tile = tiles,
+    const lw_bool has_rows = lw_has_rows(bucket->scale), gathers = has_rows || !LW_CODES_SAY_ALL;
+    lw_errand errand = has_rows ? lw_plain_errand(LW_ORDER_TILE, 0, 0, parent.store)
+                                : lw_constant_errand((lw_code)bucket->scale.low, 0, 0, parent.store);
+    errand.bucket = number, errand.parent = bucket->parent, errand.end_tile = gathers ? tiles : 0;
     errand.first_digit = errand.last_digit = (lw_u8)digit;
     LW_NO_UNROLL
     for (lw_u64 k = lw_lane(); k * LW_TILE < count; k += LW_WARP_SIZE) {
         errand.begin_and_count = (begin + k * LW_TILE) | (lw_u64)lw_piece_count(count, k, LW_TILE) << LW_BEGIN_BITS;
-        errand.skipped = (lw_u32)(k * LW_TILE);
+        if (gathers) errand.skipped = (lw_u32)(k * LW_TILE);
         errands[k] = errand;
     }
     lw_add_parts(env, bucket, lw_lane(), LW_WARP_SIZE);
     lw_sync_warp();
     lw_place before = 0;
     LW_NO_UNROLL
-    for (lw_u32 first = 0; first < parts; first += batch * LW_WARP_SIZE) {
+    for (lw_u32 first = 0; lw_agreed(gathers && first < parts); first += batch * LW_WARP_SIZE) {
         const lw_u32 own = first + lw_lane() * batch;
         lw_u32 counts[batch], sum = 0;
         LW_EACH_ITEM_(batch)

@@ -28,13 +28,12 @@ LW_DEVICE void lw_find_runs(const lw_env *env, LW_LOCAL lw_bench *bench, const L
     lw_clear_marks(bench);
     LW_NO_UNROLL
     for (lw_u32 first = task->errand.first_tile; lw_agreed(first < end_tile && items < wanted); first += window) {
-        const lw_u32 tile = first + lw_thread(), next_digit = task->errand.last_digit + 1;
-        lw_u32 start = 0, end = 0;
-        if (tile < end_tile && lw_thread() < window) {
-            const LW_GLOBAL lw_u16 *row = lw_row_of(env, task->parent.first_row + tile);
-            start = row[task->errand.first_digit];
-            end = next_digit < LW_DIGITS ? row[next_digit] : lw_piece_count(task->parent.count, tile, LW_TILE);
-        }
+        const lw_u32 tile = first + lw_thread();
+        lw_run_bounds bounds = {0, 0};
+        if (tile < end_tile && lw_thread() < window)
+            bounds = lw_run_in(env, task->parent.first_row, task->parent.count, tile, task->errand.first_digit,
+                               task->errand.last_digit);
+        const lw_u32 start = bounds.start, end = bounds.end;
         const lw_u64 with_runs = lw_ballot(start < end, LW_WARP_SIZE);
         if (lw_lane() == 0) bench->totals[1][lw_warp()] = lw_count_bits(with_runs);
         const lw_u32 before = items + lw_block_sum_before(bench, end - start);
@@ -50,9 +49,7 @@ LW_DEVICE void lw_find_runs(const lw_env *env, LW_LOCAL lw_bench *bench, const L
             if (high == wanted)
                 bench->runs = run + 1, bench->last_tile = tile, bench->last_tile_items = wanted - before;
             lw_mark(bench, low - skipped, high == wanted ? LW_TILE : high - skipped, run);
-            if (LW_XA)
-                lw_prefetch_run(env, task->errand.store, task->origin + (lw_place)(distance + low - skipped),
-                                high - low);
+            lw_prefetch_run(env, task->errand.store, task->origin + (lw_place)(distance + low - skipped), high - low);
         }
         lw_sync();
     }
@@ -64,9 +61,10 @@ LW_DEVICE lw_u32 lw_run_of(const LW_LOCAL lw_bench *bench, lw_u32 k) {
 }
 #endif
 
-/* Where the thread's own items lie. The task's last stands in for those that it lacks. */
+/* Where the thread's own items lie. The task's last stands in for those that it lacks. A repeated code needs none, but
+ * a branch around the loads costs more registers than loading one item costs time. */
 LW_DEVICE void lw_find_sources(const LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task, lw_place *sources) {
-    lw_place last = task->count - 1;
+    lw_place last = LW_CODES_SAY_ALL && task->errand.kind == LW_REPEAT_CODE ? 0 : task->count - 1;
     LW_EACH_ITEM_(LW_ITEMS) sources[lw_k_] = LW_OWN_PLACE;
 #if LW_HAS_LEVELS
     /* Runs rise, so the last item lies furthest. Places past it are marked as its run's. */

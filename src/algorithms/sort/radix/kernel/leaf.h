@@ -15,6 +15,8 @@ LW_DEVICE lw_bool lw_sort_tags(const lw_env *env, LW_LOCAL lw_bench *bench, cons
     lw_u32 spots[LW_ITEMS], places[LW_ITEMS], largest = LW_IS_BUNDLE ? bench->longest : 0;
     const lw_u32 telling_bits = lw_find_spots(bench, box, codes, spots);
     const lw_bool bins_suffice = !keeps_order && telling_bits <= lw_highest_bit(LW_BINS);
+    /* One stable pass does better than bins and ties. */
+    if (!LW_IS_BUNDLE && lw_agreed(keeps_order && telling_bits <= LW_LEAF_DIGIT_BITS)) return false;
     if (LW_IS_BUNDLE && lw_agreed(largest <= LW_UNBINNED_RUNS * LW_HALF_RUN)) {
         LW_EACH_ITEM_(LW_ITEMS) places[lw_k_] = LW_OWN_PLACE;
         lw_sync();

@@ -17,12 +17,19 @@ LW_DEVICE lw_errand lw_plain_errand(lw_u32 kind, lw_u64 begin, lw_u32 count, lw_
     return errand;
 }
 
+/* For items that have one code. If that says all they need not be read. */
+LW_DEVICE lw_errand lw_constant_errand(lw_code code, lw_u64 begin, lw_u32 count, lw_u32 store) {
+    lw_errand errand = lw_plain_errand(LW_CODES_SAY_ALL ? LW_REPEAT_CODE : LW_MOVE_SORTED, begin, count, store);
+    errand.least = LW_CODES_SAY_ALL ? code : 0;
+    return errand;
+}
+
 LW_DEVICE void lw_add_errand(const lw_env *env, lw_u32 level, lw_errand errand) {
     lw_errands(env, level)[lw_atomic_add(&lw_ledger_of(env)->levels[level].errands, 1U)] = errand;
 }
 
 /* A bucket that is sure to have one code needs only to be moved, and has no rows. */
-LW_DEVICE lw_bool lw_has_rows(lw_scale scale) { return scale.kind != LW_SURE_SCALE || scale.low != scale.high; }
+LW_DEVICE lw_bool lw_has_rows(lw_scale scale) { return scale.low != scale.high || scale.kind != LW_SURE_SCALE; }
 
 /* Takes room for a bucket's errands, rows and parts, and returns its number. The lists overflow only after bad offsets.
  */
@@ -55,20 +62,23 @@ LW_DEVICE void lw_add_parts(const lw_env *env, const LW_GLOBAL lw_bucket *bucket
 }
 
 /* A leaf goes straight to the output only from the spare store, so the first store depends on how many levels even keys
- * would need, unless the second can count them. Where that is two, fewer digits give longer runs to gather. */
+ * would need, unless the second can count them. Where that is more than one, fewer digits give longer runs to gather.
+ */
 LW_DEVICE lw_bucket lw_plan_root(lw_scale scale, lw_u64 begin, lw_u64 count) {
     const lw_f32 leaves = (lw_f32)count / LW_TILE * (100.0F / LW_FULLEST_PERCENT),
                  children = (lw_f32)count / LW_CHILD_ITEMS;
-    const lw_bool needs_two =
-        leaves > LW_DIGITS && leaves <= LW_DIGITS * LW_DIGITS &&
-        scale.high - scale.low >=
-            (LW_CODES_SAY_ALL && scale.kind == LW_SAMPLED_SCALE ? LW_DIGITS * (LW_TILE - LW_TILE / 16) : LW_DIGITS);
-    const lw_f32 wanted = fmaxf(sqrtf(children), fminf(leaves / 16, LW_ROOT_DIGITS));
-    const lw_u32 digits = needs_two && wanted < LW_DIGITS ? (lw_u32)wanted : LW_DIGITS;
+    const lw_bool may_count = LW_CODES_SAY_ALL && scale.kind == LW_SAMPLED_SCALE;
+    const lw_bool needs_more =
+        leaves > LW_DIGITS && scale.high - scale.low >= LW_DIGITS * (may_count ? LW_TILE - LW_TILE / 16 : 1);
+    const lw_bool needs_three = leaves > LW_DIGITS * LW_DIGITS;
+    const lw_f32 wanted =
+        needs_three ? LW_ROOT_DIGITS : fmaxf(sqrtf(children), fminf(leaves / LW_BUCKET_TILES, LW_ROOT_DIGITS));
+    const lw_u32 digits = needs_more && wanted < LW_DIGITS ? (lw_u32)wanted : LW_DIGITS;
     lw_bucket bucket = {begin, count, scale};
-    bucket.store = needs_two ? LW_HOME : LW_SPARE;
-    bucket.scale.factor = scale.kind == LW_CELL_SCALE ? digits << (16 - LW_CELL_BITS)
-                                                      : lw_factor_for(lw_fraction(scale, (lw_code)scale.high), digits);
+    bucket.store = needs_more && !needs_three ? LW_HOME : LW_SPARE;
+    if (scale.kind == LW_CELL_SCALE) bucket.scale.factor = digits << (16 - LW_CELL_BITS);
+    if (scale.kind == LW_SAMPLED_SCALE)
+        bucket.scale.factor = lw_factor_for(lw_fraction(scale, (lw_code)scale.high), digits);
     return bucket;
 }
 

@@ -1,7 +1,7 @@
 /* Sorts a whole array that is one leaf. */
 #include "algorithms/sort/radix/kernel/leaf.h"
 
-LW_ENTRY(LW_RADIX_BOUND) {
+LW_ENTRY(LW_RESIDENT_BOUND) {
     lw_env env;
     LW_ENTER(env);
     lw_await_earlier_kernels();

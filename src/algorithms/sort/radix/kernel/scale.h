@@ -33,10 +33,6 @@ LW_DEVICE lw_scale lw_even_scale(lw_code low, lw_code high, lw_u32 count) {
     return scale;
 }
 
-LW_DEVICE lw_u32 lw_scaled(lw_scale scale, lw_code code) {
-    return lw_high_product(lw_fraction(scale, code), scale.factor);
-}
-
 /* The first level's range is a sample's, so codes may lie outside. Where that sample was uneven, the range is cut into
  * cells. Each says how many samples lie before it and in it, and codes are spread evenly over those. */
 LW_DEVICE void lw_find_digits(lw_scale scale, const LW_GLOBAL lw_u32 *cells, const lw_code *codes, lw_u32 *digits,

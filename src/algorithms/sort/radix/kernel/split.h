@@ -71,18 +71,31 @@ LW_DEVICE lw_code lw_first_code(const lw_env *env, lw_scale scale, lw_code low, 
     return low;
 }
 
-/* Fewer digits give longer runs to gather. The second level takes as few as its bucket needs if that is even, and the
- * later ones all, which bounds their number. */
+LW_DEVICE lw_extent lw_extent_of_digit(const lw_env *env, const LW_GLOBAL lw_bucket *parent, lw_u32 digit) {
+    const lw_scale scale = parent->scale;
+    lw_extent extent = lw_extent_of(parent);
+    if (scale.kind == LW_SPLITTER_SCALE) {
+        const LW_GLOBAL lw_code *splitters = lw_splitters(env, scale.factor) + digit;
+        extent.least = lw_op_max(extent.least, splitters[0]);
+        if (digit + 1 < LW_DIGITS) extent.greatest = lw_op_min(extent.greatest, (lw_code)(splitters[1] - 1));
+        return extent;
+    }
+    extent.least = lw_first_code(env, scale, extent.least, extent.greatest, digit);
+    if (lw_digit_of(scale, lw_cells(env), extent.greatest) != digit)
+        extent.greatest = lw_first_code(env, scale, extent.least, extent.greatest, digit + 1) - 1;
+    return extent;
+}
+
+/* Fewer digits give longer runs to gather. The second level takes as few as an even bucket needs to end in leaves, or
+ * in buckets of several tiles if it is too large for that. The later ones take all, which bounds their number. */
 LW_DEVICE lw_scale lw_child_scale(const lw_env *env, const LW_GLOBAL lw_bucket *parent, lw_u32 level, lw_u32 digit,
                                   lw_place count) {
-    const lw_scale scale = parent->scale;
-    const lw_extent extent = lw_extent_of(parent);
-    const lw_code low = lw_first_code(env, scale, extent.least, extent.greatest, digit);
-    const lw_code high = lw_digit_of(scale, lw_cells(env), extent.greatest) == digit
-                             ? extent.greatest
-                             : lw_first_code(env, scale, low, extent.greatest, digit + 1) - 1;
-    const lw_place needed = lw_op_max(count / LW_CHILD_ITEMS + 1, (lw_place)LW_FEWEST_DIGITS);
-    return lw_even_scale(low, high, level || needed > LW_DIGITS || high - low < LW_DIGITS ? LW_DIGITS : (lw_u32)needed);
+    const lw_extent extent = lw_extent_of_digit(env, parent, digit);
+    const lw_place wanted =
+        count / (count < LW_DIGITS * (LW_TILE - LW_TILE / 32) ? LW_CHILD_ITEMS : LW_BUCKET_TILES * LW_TILE) + 1;
+    const lw_bool takes_all = level || wanted > LW_DIGITS || extent.greatest - extent.least < LW_DIGITS;
+    return lw_even_scale(extent.least, extent.greatest,
+                         takes_all ? LW_DIGITS : lw_op_max((lw_u32)wanted, 0U + LW_FEWEST_DIGITS));
 }
 
 /* The first digit after this one whose items do not fit in a leaf that starts here. */
@@ -95,7 +108,7 @@ LW_DEVICE lw_u32 lw_leaf_end(const LW_LOCAL lw_place *starts, lw_u32 digit) {
 
 /* One block counts all the codes, so they must be a small share of the work. */
 LW_DEVICE lw_bool lw_can_count(const lw_env *env, lw_code least, lw_code greatest, lw_u64 count) {
-    return LW_CODES_SAY_ALL && greatest - least < LW_TILE &&
+    return LW_CODES_SAY_ALL && least != greatest && greatest - least < LW_TILE &&
            count <=
                lw_op_min(lw_item_count(env) / LW_COUNTED_SHARE + LW_COUNTED_TILES * LW_TILE, (lw_u64)INT32_MAX / 2);
 }
@@ -136,8 +149,9 @@ LW_DEVICE void lw_split(const lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 leve
     if (lw_agreed(extent.least == extent.greatest)) {
         LW_EACH_SHARE(k, lw_is_target(env, bucket->store) ? 0 : tiles)
         lw_add_errand(env, level + 1,
-                      lw_plain_errand(LW_MOVE_SORTED, bucket->begin + (lw_u64)k * LW_TILE,
-                                      lw_piece_count(bucket->count, k, LW_TILE), bucket->store));
+                      lw_constant_errand(extent.least, bucket->begin + (lw_u64)k * LW_TILE,
+                                         lw_piece_count(bucket->count, k, LW_TILE),
+                                         LW_CODES_SAY_ALL ? LW_SPARE : bucket->store));
         return;
     }
     if (lw_agreed(bucket->store == LW_HOME && lw_can_count(env, extent.least, extent.greatest, bucket->count))) {

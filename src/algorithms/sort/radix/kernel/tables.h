@@ -7,6 +7,9 @@
 LW_DEVICE LW_GLOBAL char *lw_table(const lw_env *env, lw_u64 offset) { return lw_memory(env, LW_TABLES_WORD) + offset; }
 LW_DEVICE LW_GLOBAL lw_ledger *lw_ledger_of(const lw_env *env) { return (LW_GLOBAL lw_ledger *)lw_table(env, 0); }
 LW_DEVICE LW_GLOBAL lw_u32 *lw_cells(const lw_env *env) { return (LW_GLOBAL lw_u32 *)lw_table(env, LW_CELL_TABLE); }
+LW_DEVICE LW_GLOBAL lw_code *lw_splitters(const lw_env *env, lw_u32 table) {
+    return (LW_GLOBAL lw_code *)lw_table(env, LW_SPLITTER_TABLE) + table * LW_DIGITS;
+}
 LW_DEVICE lw_u32 lw_turn(const lw_env *env, lw_u32 level, int most_word) {
     return level % 2 * (lw_u32)lw_word(env, most_word);
 }
@@ -41,6 +44,19 @@ LW_DEVICE lw_u32 lw_parts_in(lw_u64 count) {
 /* Of piece k, when `count` items are cut into pieces of `size`. */
 LW_DEVICE lw_u32 lw_piece_count(lw_u64 count, lw_u64 k, lw_u32 size) {
     return (lw_u32)lw_op_min(count - k * size, (lw_u64)size);
+}
+
+typedef struct {
+    lw_u32 start, end;
+} lw_run_bounds;
+
+/* Where these digits lie in a tile of a bucket. */
+LW_DEVICE lw_run_bounds lw_run_in(const lw_env *env, lw_u32 first_row, lw_u64 count, lw_u32 tile, lw_u32 first_digit,
+                                  lw_u32 last_digit) {
+    const LW_GLOBAL lw_u16 *row = lw_row_of(env, first_row + tile);
+    const lw_run_bounds run = {row[first_digit],
+                               last_digit + 1 < LW_DIGITS ? row[last_digit + 1] : lw_piece_count(count, tile, LW_TILE)};
+    return run;
 }
 
 #endif

@@ -5,6 +5,7 @@
 #include "algorithms/sort/radix/kernel/gather.h"
 #include "algorithms/sort/radix/kernel/put.h"
 #include "algorithms/sort/radix/kernel/scale.h"
+#include "algorithms/sort/radix/kernel/splitters.h"
 
 /* Items that the tile lacks have the last digit. Returns whether the thread has a twin. */
 LW_DEVICE lw_bool lw_find_own_digits(const lw_env *env, LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task,
@@ -13,13 +14,18 @@ LW_DEVICE lw_bool lw_find_own_digits(const lw_env *env, LW_LOCAL lw_bench *bench
     const lw_u32 count = task->count;
     lw_box box = lw_empty_box();
     lw_bool has_twins = false;
+    const lw_bool searches = lw_agreed(scale.kind == LW_SPLITTER_SCALE);
+    if (searches) lw_fetch_splitters(bench->room.tile.splitters, lw_splitters(env, scale.factor));
     LW_EACH_BATCH_OF_ITEMS(done) {
         lw_code codes[LW_BATCH];
         LW_EACH_ITEM_(LW_BATCH) {
             lw_widen_box(&box, codes[lw_k_] = lw_code_of_token(env, bench, tokens[done + lw_k_]));
             has_twins |= lw_is_twin(lw_key_of_token(env, bench, tokens[done + lw_k_]));
         }
-        lw_find_digits(scale, lw_cells(env), codes, digits + done, LW_BATCH);
+        if (searches)
+            lw_search_splitters(bench->room.tile.splitters, codes, digits + done);
+        else
+            lw_find_digits(scale, lw_cells(env), codes, digits + done, LW_BATCH);
     }
     if (lw_agreed(count < LW_TILE))
         LW_EACH_ITEM_(LW_ITEMS) digits[lw_k_] = LW_EXISTS(count) ? digits[lw_k_] : LW_DIGITS - 1;

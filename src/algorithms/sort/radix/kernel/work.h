@@ -15,13 +15,13 @@ LW_DEVICE void lw_copy_record(LW_LOCAL void *to, const LW_GLOBAL void *from, lw_
 }
 
 /* For one thread. Others are still gathering from the store that a gathered leaf comes from. So one from home goes to
- * the spare store, and the next level moves it back. */
+ * the spare store, and the next level moves it back. A repeated code just waits for that level. */
 LW_DEVICE void lw_complete_task(const lw_env *env, lw_u32 level, LW_LOCAL lw_task *task) {
     LW_LOCAL lw_errand *errand = &task->errand;
     const lw_u64 begin = task->begin = errand->begin_and_count & lw_lane_bits(LW_BEGIN_BITS);
     const lw_u32 count = task->count = (lw_u32)(errand->begin_and_count >> LW_BEGIN_BITS);
-    const lw_bool is_tile = errand->kind == LW_ORDER_TILE,
-                  comes_back = !is_tile && errand->end_tile && errand->store == LW_HOME;
+    const lw_bool is_tile = errand->kind == LW_ORDER_TILE, repeats = LW_CODES_SAY_ALL && errand->kind == LW_REPEAT_CODE;
+    const lw_bool comes_back = !is_tile && (errand->end_tile || repeats) && errand->store == LW_HOME;
     task->has_twins = false, task->window = LW_THREADS;
     if (LW_CODES_SAY_ALL && errand->kind == LW_COUNT_CODES) {
         task->least = (lw_code)errand->least, task->counted = count, errand->least = 0;
@@ -29,16 +29,11 @@ LW_DEVICE void lw_complete_task(const lw_env *env, lw_u32 level, LW_LOCAL lw_tas
     }
     task->origin = errand->end_tile ? task->parent.begin : begin;
     task->target = is_tile ? task->bucket.store : comes_back ? LW_SPARE : lw_target(env);
-    if (comes_back) lw_add_errand(env, level + 1, lw_plain_errand(LW_MOVE_SORTED, begin, count, LW_SPARE));
-    if (LW_PREFETCHES && !errand->end_tile) lw_prefetch_items(env, errand->store, begin, count);
-}
-
-/* The buckets of one parent take turns, so that blocks gather from the same tiles at the same time. */
-LW_DEVICE lw_u32 lw_errand_for(const lw_env *env, lw_u32 level, lw_u32 ticket, lw_u32 errands) {
-    const lw_u32 buckets = lw_ledger_of(env)->levels[1].buckets;
-    if (level != 1 || !buckets || buckets > LW_XB * LW_DIGITS) return ticket;
-    const lw_u32 bucket = ticket % buckets;
-    return bucket * (errands / buckets) + lw_op_min(bucket, errands % buckets) + ticket / buckets;
+    if (comes_back)
+        lw_add_errand(env, level + 1,
+                      repeats ? lw_constant_errand((lw_code)errand->least, begin, count, LW_SPARE)
+                              : lw_plain_errand(LW_MOVE_SORTED, begin, count, LW_SPARE));
+    if (LW_PREFETCHES && !errand->end_tile && !repeats) lw_prefetch_items(env, errand->store, begin, count);
 }
 
 /* For a warp. A task has no items if none is left. */
@@ -49,8 +44,7 @@ LW_DEVICE void lw_fetch_task(const lw_env *env, lw_u32 level, LW_LOCAL lw_task *
     if (lw_lane() == 0) task->count = 0;
     if (lw_agreed(number >= errands)) return;
     if (level || LW_IS_SEGMENTED)
-        lw_copy_record(&task->errand, lw_errands(env, level) + lw_errand_for(env, level, number, errands),
-                       sizeof(lw_errand));
+        lw_copy_record(&task->errand, lw_errands(env, level) + number, sizeof(lw_errand));
     else if (lw_lane() == 0)
         task->errand = lw_root_errand(env, 0, 0, lw_item_count(env), number);
     lw_sync_warp();
@@ -93,6 +87,10 @@ LW_DEVICE lw_u32 lw_work(lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 level) {
         lw_start_loads(env, bench, task, tokens);
         if (lw_agreed(lw_is_scout())) lw_find_next_task(env, bench, task, bench->tasks + !turn);
         lw_await_copies();
+        if (LW_CODES_SAY_ALL && lw_agreed(task->errand.kind == LW_REPEAT_CODE)) {
+            lw_repeat_code(env, task);
+            continue;
+        }
         if (LW_CODES_SAY_ALL && lw_agreed(task->errand.kind == LW_COUNT_CODES)) {
             lw_count_codes(env, bench, task, tokens);
             continue;
