@@ -4,6 +4,7 @@ JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 RUNTIMES ?= $(abspath $(BUILD)-runtimes)
 CCCL := cuda-cccl==1.2.1
+LINTERS := ruff==0.17.8 mypy==2.5.0 numpy==2.4.6
 
 .PHONY: all demo test test-runtimes sanitize portability lint format bench install clean
 
@@ -45,13 +46,16 @@ portability:
 	@tools/install-packages portability
 	ROCM_PATH="$(RUNTIMES)/rocm" tests/portability.sh $(BUILD)
 
-lint:
-	@tools/install-packages lint
+lint: $(BUILD)-linters
 	tools/lint $(BUILD)
 
-format:
+format: $(BUILD)-linters
+	tools/lint $(BUILD) --format
+
+$(BUILD)-linters: Makefile
 	@tools/install-packages lint
-	tools/lint --format
+	rm -rf $@
+	python3 -m pip install --quiet --target $@ $(LINTERS)
 
 bench:
 	@tools/install-packages bench
@@ -59,4 +63,4 @@ bench:
 	$(call build,$(BUILD)-bench,-DLANEWORK_BENCHMARKS=ON -DLANEWORK_CCCL_INCLUDE="$(abspath $(BUILD)-cccl)/cuda/cccl/headers/include" $(OPTIONS))
 
 clean:
-	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-bench $(BUILD)-cccl $(BUILD)-runtimes
+	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-bench $(BUILD)-cccl $(BUILD)-linters $(BUILD)-runtimes

@@ -160,7 +160,6 @@ LW_DEVICE void lw_mark(LW_LOCAL lw_bench *bench, lw_u32 begin, lw_u32 end, lw_u3
 
 /* With the heads up to item `place` + `step`, where the step is a constant. */
 LW_DEVICE lw_marks lw_marks_through(const LW_LOCAL lw_bench *bench, lw_u32 place, lw_u32 step) {
-
     place += step % 32;
     lw_marks marks = (bench->marks + place / 32)[step / 32];
     marks.heads &= ~0U >> (31 - place % 32);
