@@ -128,7 +128,7 @@ def wall_us(work: Work, wait: Work, repeats: int) -> float:
 
 
 def queued_us(work: Work) -> float:
-    events = [torch.cuda.Event(enable_timing=True) for _ in range(8)]  # type: ignore[no-untyped-call]
+    events = [torch.cuda.Event(enable_timing=True) for _ in range(8)]
     for event in events:
         work()
         event.record()
@@ -183,7 +183,7 @@ def main() -> int:
     lanework = Lanework(path, device)
     if device == "cuda":
         stream = lanework.library.lw_stream(lanework.context)
-        torch.cuda.set_stream(torch.cuda.ExternalStream(stream))  # type: ignore[no-untyped-call]
+        torch.cuda.set_stream(torch.cuda.ExternalStream(stream))
     source, target = torch.rand(2, large, device=device)
     copy_bytes_per_us = 2 * source.nbytes / median_us(lambda: target.copy_(source), device, large)
     print(f"PyTorch {torch.__version__}; its copy moves {copy_bytes_per_us / 1e3:.0f} GB/s", file=sys.stderr)
