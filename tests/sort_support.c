@@ -115,7 +115,7 @@ void check_sort(const sorting *s, spread kind, size_t count, size_t length) {
     sample keys[MOST_COLUMNS + 1], others[MOST_COLUMNS + 1], *outputs = is_in_place || s->is_argsort ? keys : others,
                                                              offsets;
     int columns = 0;
-    for (; columns < MOST_COLUMNS && s->keys[columns]; columns++) {
+    for (; !columns || (columns < MOST_COLUMNS && s->keys[columns]); columns++) {
         /* Later columns matter only where the first ones tie. */
         const bool is_last = columns == MOST_COLUMNS - 1 || !s->keys[columns + 1];
         keys[columns] = make_keys(s->keys[columns], is_last || random_below(2) ? kind : FEW, count);

@@ -22,11 +22,12 @@ static lw_type place_type(const lw_sort_job *job) { return lw_counting_type(job-
 
 /* A bound on the size of lw_bench, for each kernel of the job. */
 static uint32_t bench_bytes(const lw_sort_job *job, lw_radix_shape shape) {
-    const uint64_t count = shape.threads * shape.items, warps = shape.threads / job->call->ctx->device->info.warp_size;
+    const uint64_t threads = shape.threads, count = threads * shape.items,
+                   warps = threads / job->call->ctx->device->info.warp_size;
     const uint64_t padded = count * 33 / 8 + 256, place = lw_size_of(place_type(job));
     const uint64_t planning =
-        lw_larger(4 * LW_CELLS + 1024, lw_larger(16 * shape.threads + 5120, 2 * count + 512 * warps + 2048));
-    const uint64_t least = lw_larger(4 * shape.threads * shape.bins + padded + 288, planning), ranking = 512 * warps;
+        lw_larger(4 * LW_CELLS + 1024, lw_larger(16 * threads + 5120, 2 * count + 512 * warps + 2048));
+    const uint64_t least = lw_larger(4 * threads * shape.bins + padded + 288, planning), ranking = 512 * warps;
     const uint64_t by_places = count * item_size(job) + lw_larger(least, 4 * count + ranking),
                    by_codes = lw_larger(least, 8 * count + ranking);
     const bool has_code_tokens = codes_say_all(job) && lw_code_bits(job->keys.type) <= 32;
@@ -34,8 +35,8 @@ static uint32_t bench_bytes(const lw_sort_job *job, lw_radix_shape shape) {
                              : is_segmented(job) ? lw_larger(by_places, by_codes)
                                                  : by_codes;
     const uint64_t gathering = (codes_say_all(job) ? padded : 16) + (count + LW_UNSUMMED_TILES) * place;
-    return (uint32_t)(lw_larger(lw_larger(sorting, gathering), count * 9 / 2 + 8 * shape.threads) +
-                      LW_NEAR_RUNS * place + count / 4 + 24 * warps + 832);
+    return (uint32_t)(lw_larger(lw_larger(sorting, gathering), count * 9 / 2 + 8 * threads) + LW_NEAR_RUNS * place +
+                      count / 4 + 24 * warps + 832);
 }
 
 static uint32_t shared_budget(const lw_device *device, uint32_t resident) {
@@ -97,7 +98,8 @@ lw_radix_plan lw_plan_radix_sort(const lw_sort_job *job) {
         const uint32_t threads = job->count <= LW_TINY_SORT_ITEMS ? LW_TINY_SORT_THREADS : LW_SMALL_SORT_THREADS;
         const uint32_t items = (job->count <= LW_TINY_SORT_ITEMS ? LW_TINY_SORT_ITEMS : plan.tile / 2) / threads;
         const lw_radix_shape small = fit(job, threads, (uint32_t)lw_larger(items, 2), 1);
-        if (job->count <= small.threads * small.items) plan.shape = small, plan.tile = small.threads * small.items;
+        const uint32_t tile = small.threads * small.items;
+        if (job->count <= tile) plan.shape = small, plan.tile = tile;
     }
     if ((job->row_length ? job->row_length : job->count) <= plan.tile) return plan;
     /* Its leaves are half full as a rule. */

@@ -82,7 +82,7 @@ typedef struct __attribute__((aligned(256))) {
 enum {
     LW_CELL_TABLE = sizeof(lw_ledger),
     LW_SPLITTER_TABLE = LW_CELL_TABLE + LW_CELLS * sizeof(lw_u32),
-    LW_BUCKET_TABLE = LW_SPLITTER_TABLE + (1 + LW_MOST_DIGITS) * LW_MOST_DIGITS * sizeof(lw_u64)
+    LW_BUCKET_TABLE = LW_SPLITTER_TABLE + sizeof(lw_u64) * LW_MOST_DIGITS * (1 + LW_MOST_DIGITS)
 };
 
 #endif
