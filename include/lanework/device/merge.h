@@ -144,6 +144,14 @@ LW_DEVICE lw_u32 lw_items_between_(lw_u32 place, lw_u32 end, lw_u32 most) {
     return place >= end ? 0 : end - place < most ? end - place : most;
 }
 
+/* It compares copies. NVIDIA's OpenCL compiler may never finish if a struct is passed straight from shared memory. */
+#define LW_SLOT_IS_LESS_(storage, a, b, less)                         \
+    LW_BEGIN_VALUE_ LW_TYPEOF(lw_keys_[0]) lw_one_, lw_another_;      \
+    LW_MOVE_(lw_one_, (storage)->keys[a]);                            \
+    LW_MOVE_(lw_another_, (storage)->keys[b]);                        \
+    const lw_bool lw_is_less_ = less(lw_one_.item, lw_another_.item); \
+    LW_END_VALUE_(lw_is_less_)
+
 /* Merges in place, by way of each thread's items. The barrier `sync` covers the threads of the merge. An inconsistent
  * `less` can make their splits cross, which would lose some items and double others. A thread that sees this spoils the
  * leader's split, and then the slots stay as they are. */
@@ -155,7 +163,7 @@ LW_DEVICE lw_u32 lw_items_between_(lw_u32 place, lw_u32 end, lw_u32 most) {
         (sync);                                                                                                \
         if (lw_count_)                                                                                         \
             LW_FIND_SPLIT_(lw_split_, (part).begin, (part).middle, (part).end, (part).place,                   \
-                           less((storage)->keys[lw_second_].item, (storage)->keys[lw_first_].item));           \
+                           LW_SLOT_IS_LESS_(storage, lw_second_, lw_first_, less));                            \
         (storage)->splits[lw_thread()] = lw_split_;                                                            \
         (sync);                                                                                                \
         if (lw_count_) {                                                                                       \

@@ -134,7 +134,7 @@ LW_DEVICE lw_i32 lw_left_to_rank_(lw_i64 valid, lw_u32 items) {
         const lw_u32 lw_block_ = LW_THREADS_OF_(storage), lw_lanes_ = lw_warp_lanes_of_(lw_block_);                \
         const lw_u32 lw_digits_ = LW_EXTENT((storage)->counts[0]), lw_warps_ = LW_EXTENT((storage)->counts);       \
         const lw_i32 lw_left_ = lw_left_to_rank_((lw_i64)(valid), LW_EXTENT(digits));                              \
-        LW_STATIC_ASSERT(LW_THREADS_OF_(storage) * LW_EXTENT(digits) < 1 << 16, "too many items to rank");         \
+        LW_STATIC_ASSERT(LW_THREADS_OF_(storage) <= 0xFFFF / LW_EXTENT(digits), "too many items to rank");         \
         lw_u32 lw_ranked_[LW_EXTENT(digits)];                                                                      \
         lw_clear_warp_counts_((storage)->pairs[lw_warp()], lw_digits_, lw_lanes_);                                 \
         LW_EACH_ITEM_(LW_EXTENT(digits)) {                                                                         \

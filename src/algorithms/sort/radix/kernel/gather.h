@@ -81,20 +81,20 @@ LW_DEVICE void lw_find_sources(const LW_LOCAL lw_bench *bench, const LW_LOCAL lw
 }
 
 #if LW_TOKENS_ARE_CODES
-#define LW_TAKE_(name, item) tokens[lw_k_] = lw_code_of(env, item)
-#define LW_TAKE_COLUMNS_(name) LW_TAKE_(name, lw_get_##name(env, name##s, sources[lw_k_]))
+#define LW_ADMIT_(name, item) tokens[lw_k_] = lw_code_of(env, item)
+#define LW_ADMIT_COLUMNS_(name) LW_ADMIT_(name, lw_get_##name(env, name##s, sources[lw_k_]))
 #else
-#define LW_TAKE_(name, item) bench->name##s[LW_OWN_PLACE] = (item)
-#define LW_TAKE_COLUMNS_(name) lw_stage_##name##_columns(name##s, sources[lw_k_], bench->name##s + LW_OWN_PLACE)
+#define LW_ADMIT_(name, item) bench->name##s[LW_OWN_PLACE] = (item)
+#define LW_ADMIT_COLUMNS_(name) lw_stage_##name##_columns(name##s, sources[lw_k_], bench->name##s + LW_OWN_PLACE)
 #endif
 
 /* A view gets a loop of its own, so that no branch keeps loads apart. */
-#define LW_START_LOADS_(name, is_plain)                                                              \
-    const lw_##name##_cursor name##s = lw_##name##s_at(env, task->errand.store, task->origin);       \
-    if (!(is_plain) && name##s.store == LW_INPUT)                                                    \
-        LW_EACH_ITEM_(LW_ITEMS) LW_TAKE_(name, lw_read_##name(env, name##s.first + sources[lw_k_])); \
-    else                                                                                             \
-        LW_EACH_ITEM_(LW_ITEMS) LW_TAKE_COLUMNS_(name)
+#define LW_START_LOADS_(name, is_plain)                                                               \
+    const lw_##name##_cursor name##s = lw_##name##s_at(env, task->errand.store, task->origin);        \
+    if (!(is_plain) && name##s.store == LW_INPUT)                                                     \
+        LW_EACH_ITEM_(LW_ITEMS) LW_ADMIT_(name, lw_read_##name(env, name##s.first + sources[lw_k_])); \
+    else                                                                                              \
+        LW_EACH_ITEM_(LW_ITEMS) LW_ADMIT_COLUMNS_(name)
 
 /* The block has met since it last read its items. The thread may use the tokens of its own after lw_await_copies. */
 LW_DEVICE void lw_start_loads(lw_env *env, LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task, lw_u32 *tokens) {

@@ -30,7 +30,7 @@ LW_DEVICE lw_extent lw_survey(const lw_env *env, LW_LOCAL lw_bench *bench, LW_LO
 /* Like lw_fraction, without the gap that a zip of two small numbers has between its halves. */
 LW_DEVICE lw_u32 lw_fraction_in_box(lw_extent box, lw_code code) {
     const lw_u64 span = (lw_code)(box.greatest - box.least), past = (lw_code)(code - box.least);
-    const lw_u32 lower = (lw_u32)past * (1U << (32 - lw_bit_length((lw_u32)span | 1)));
+    const lw_u32 lower = (lw_u32)past * (1U << (31 - lw_highest_bit((lw_u32)span | 1)));
     return LW_HALVES == 1 ? lower : (lw_u32)((past >> 32 << 32 | lower) >> (lw_bit_length(span >> 32) & 63));
 }
 
