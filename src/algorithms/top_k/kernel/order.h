@@ -57,6 +57,9 @@ LW_DEVICE void lw_sum_up(const lw_pool *pool, LW_LOCAL lw_u32 *tallies, lw_u32 e
     lw_sync();
 }
 
+/* The analyser cannot tell that each LW_EACH_POOLED visits the same items. */
+/* NOLINTBEGIN(clang-analyzer-core.uninitialized.*,clang-analyzer-core.CallAndMessage) */
+
 /* Leaves the pool in the order of the buckets, and gives each candidate the places that its bucket has. */
 LW_DEVICE void lw_deal(const lw_env *env, const lw_pool *pool, const lw_candidate *own, lw_u32 *begins, lw_u32 *ends) {
     LW_LOCAL lw_u32 *bins = pool->room->histogram.bins, *buckets = (LW_LOCAL lw_u32 *)(pool->items + LW_BUCKETS);
@@ -112,6 +115,7 @@ LW_DEVICE void lw_put_pool(lw_env *env, const lw_pool *pool, lw_u64 row) {
     for (lw_u32 rank = lw_thread(); rank < lw_wanted(env); rank += LW_THREADS)
         lw_put_candidate(env, row, rank, pool->items[rank]);
 }
+/* NOLINTEND(clang-analyzer-core.uninitialized.*,clang-analyzer-core.CallAndMessage) */
 #endif
 
 #endif
