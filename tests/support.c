@@ -57,6 +57,15 @@ char *kernel_source(const char *prefix, const char *path) {
     return source;
 }
 
+void launch_only(const char *path, const char *name, const char *defines, lw_dim3 grid, lw_dim3 block,
+                 const lw_value *arguments) {
+    char prefix[160];
+    snprintf(prefix, sizeof prefix, "#define ONLY\n#define ONLY_%s\n%s", name, defines);
+    char *source = kernel_source(prefix, path);
+    OK(lw_launch(ctx, source, name, grid, block, arguments));
+    free(source);
+}
+
 static long double small_float_value(uint16_t bits, int fraction_bits) {
     const int top = (1 << (15 - fraction_bits)) - 1, exponent = (bits & 0x7FFF) >> fraction_bits;
     const int fraction = bits & ((1 << fraction_bits) - 1), scale = (exponent ? exponent : 1) - top / 2 - fraction_bits;

@@ -45,6 +45,9 @@ size_t tiled_count(void);
 size_t random_count(void);
 /* `prefix`, then the file's text. The caller frees it. */
 char *kernel_source(const char *prefix, const char *path);
+/* Compiles just that kernel of the file. */
+void launch_only(const char *path, const char *name, const char *defines, lw_dim3 grid, lw_dim3 block,
+                 const lw_value *arguments);
 
 /* Scalars as numbers, by means that share nothing with the library. Storing rounds to nearest even. */
 long double number_at(lw_type type, const void *item);

@@ -7,11 +7,7 @@ enum { BLOCKS = 12, ROOM = BLOCKS * 700 };
 #define CARDS(array) lw_host(LW_TYPE(card), array, LENGTH(array))
 
 static void launch(const char *name, const char *defines, lw_dim3 grid, lw_dim3 block, const lw_value *arguments) {
-    char prefix[160];
-    snprintf(prefix, sizeof prefix, "#define ONLY\n#define ONLY_%s\n%s", name, defines);
-    char *source = kernel_source(prefix, "tests/kernels/sort.h");
-    OK(lw_launch(ctx, source, name, grid, block, arguments));
-    free(source);
+    launch_only("tests/kernels/sort.h", name, defines, grid, block, arguments);
 }
 
 static int by_rank(const void *first, const void *second) {

@@ -9,11 +9,7 @@ enum { REDUCE, INCLUSIVE, EXCLUSIVE, SEGMENTED, HEAD_FLAG = 2 * SEGMENTED, DIFFE
 static const span no_item = {-9, 1, 0};
 
 static void launch(const char *name, const char *defines, lw_dim3 grid, lw_dim3 block, const lw_value *arguments) {
-    char prefix[160];
-    snprintf(prefix, sizeof prefix, "#define ONLY\n#define ONLY_%s\n%s", name, defines);
-    char *source = kernel_source(prefix, "tests/kernels/collectives.h");
-    OK(lw_launch(ctx, source, name, grid, block, arguments));
-    free(source);
+    launch_only("tests/kernels/collectives.h", name, defines, grid, block, arguments);
 }
 
 static span run_of(int begin, int end, int inits) {
