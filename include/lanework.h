@@ -41,8 +41,8 @@ typedef struct lw_device_info {
     uint32_t warp_size, max_block_threads, max_shared_bytes;
 } lw_device_info;
 
-/* `name` is "cuda", "hip" or "opencl", each also with ":N", or "cpu", "sim" or "sim:64". NULL means LANEWORK_DEVICE,
- * else the best GPU, else "cpu". */
+/* `name` is "cuda", "hip" or "opencl", each also with ":N", or "cpu", or "sim", also with ":8", ":16" or ":64"
+ * for its lanes. NULL means LANEWORK_DEVICE, else the best GPU, else "cpu". */
 LW_API lw_status lw_open(const char *name, lw_context **ctx);
 /* A context on the caller's in-order cl_command_queue, which it retains. `name` is "opencl". */
 LW_API lw_status lw_adopt(const char *name, void *stream, lw_context **ctx);

@@ -39,7 +39,7 @@ static lw_status parse_name(const char *name, const lw_backend **backend, int *v
         return LW_OK;
     }
     return lw_fail(LW_ERROR_UNAVAILABLE,
-                   "no device is named '%.64s'; choose cuda[:N], hip[:N], opencl[:N], cpu, sim or sim:64", name);
+                   "no device is named '%.64s'; choose cuda[:N], hip[:N], opencl[:N], cpu or sim[:LANES]", name);
 }
 
 static lw_status open_named(const char *name, lw_device **device) {

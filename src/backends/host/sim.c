@@ -6,20 +6,29 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* The first is the default. */
+static const struct {
+    uint32_t lanes;
+    const char *option;
+} warps[] = {{32, "-DLW_WARP_SIZE=32"}, {8, "-DLW_WARP_SIZE=8"}, {16, "-DLW_WARP_SIZE=16"}, {64, "-DLW_WARP_SIZE=64"}};
+enum { WARP_SIZES = sizeof warps / sizeof *warps };
+
 static bool list_variant(unsigned n, int *variant) {
-    *variant = n ? 64 : -1;
-    return n < 2;
+    *variant = n && n < WARP_SIZES ? (int)warps[n].lanes : -1;
+    return n < WARP_SIZES;
 }
 
 static lw_status open_device(int variant, lw_device **device) {
-    const uint32_t lanes = variant < 0 ? 32 : (uint32_t)variant;
-    if (lanes != 32 && lanes != 64) return lw_fail(LW_ERROR_UNAVAILABLE, "sim has 32 or 64 lanes");
+    const uint32_t lanes = variant < 0 ? warps[0].lanes : (uint32_t)variant;
+    unsigned size = 0;
+    while (size < WARP_SIZES && warps[size].lanes != lanes) size++;
+    if (size == WARP_SIZES) return lw_fail(LW_ERROR_UNAVAILABLE, "sim has 8, 16, 32 or 64 lanes");
     const char *text = getenv("LANEWORK_SIM_SEED");
     char *end = NULL;
     const uint64_t seed = text ? strtoull(text, &end, 10) : 0;
     if (end && *end) return lw_refuse("LANEWORK_SIM_SEED must be a whole number");
 
-    const char *const options[] = {"-Og", "-g", lanes == 32 ? "-DLW_WARP_SIZE=32" : "-DLW_WARP_SIZE=64", NULL};
+    const char *const options[] = {"-Og", "-g", warps[size].option, NULL};
     LW_TRY(lw_host_open(options, lanes, device));
     (*device)->multiprocessors = 1;
     lw_host_of(*device)->is_simulator = true;
