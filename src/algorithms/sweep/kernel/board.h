@@ -132,7 +132,9 @@ LW_DEVICE void lw_build_parent(lw_env *env, lw_u64 parent) {
 }
 
 /* A tile's own node at a level, which is 0 past the top. */
-LW_DEVICE lw_u32 lw_ancestor(lw_u32 tile, lw_u32 level) { return (lw_u32)((lw_u64)tile >> level * LW_RADIX_BITS); }
+LW_DEVICE lw_u32 lw_ancestor(lw_u32 tile, lw_u32 level) {
+    return level * LW_RADIX_BITS < 32 ? tile >> level * LW_RADIX_BITS : 0;
+}
 
 LW_DEVICE lw_bool lw_is_youngest(lw_u32 tile, lw_u32 level) {
     return LW_WAITS && lw_ancestor(tile, level + 1) != lw_ancestor(tile + 1, level + 1);
