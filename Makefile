@@ -26,7 +26,7 @@ install: all
 test:
 	@tools/install-packages test
 	$(call build,$(BUILD),-DLANEWORK_TESTS=ON $(OPTIONS))
-	@rm -f $(BUILD)/kernels/sim/*
+	@rm -f $(BUILD)/kernels/sim*/*
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --label-exclude runtimes
 
 # The suite on two OpenCL runtimes for CPUs, and the hip back end over a mock.

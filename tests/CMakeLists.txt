@@ -72,6 +72,9 @@ if(NOT LANEWORK_SANITIZE)
   set(warp_suites ${suites})
   list(REMOVE_ITEM warp_suites search histogram)
   add_device_tests(sim:64 sim:64 TESTS ${warp_suites})
+  # OpenCL on a CPU runs no radix sort, and its sweeps never wait.
+  add_device_tests(sim:8 sim:8 TESTS sort)
+  add_device_tests(sim:16 sim:16 TESTS reduce scan)
   if(EXISTS /dev/nvidiactl)
     add_device_tests(cuda cuda TESTS ${suites} sweep_types large graphs)
   endif()
@@ -88,6 +91,8 @@ if(LANEWORK_RUNTIMES)
   set(intel "OCL_ICD_VENDORS=${LANEWORK_RUNTIMES}/intel/etc/OpenCL/vendors")
   # A C++ program would load the system's C++ library first, and Intel's runtime may need a newer one.
   list(APPEND intel "LD_PRELOAD=${LANEWORK_RUNTIMES}/intel/lib/libstdc++.so.6")
+  # Its compiler uses freed memory in some very large kernels. Overwritten, that fails every time and not now and then.
+  list(APPEND intel MALLOC_PERTURB_=165)
   # Suites of many kernels compile three times as fast for 8 lanes as for the default 32.
   add_device_tests(intel:8 opencl LABEL runtimes WITH ${intel} LANEWORK_WARP_SIZE=8
     TESTS transform exchange gather ${algorithm_suites})

@@ -23,7 +23,7 @@ for target in gfx90a gfx942 gfx1100; do
     turn=$((turn + 1))
 done
 echo "$(wc -l <"$out/all") kernels compile with NVRTC, and with hiprtc for one or all of three GPUs"
-ls "$build"/kernels/intel/*.c "$build"/kernels/intel:8/*.c >"$out/list"
+ls "$build"/kernels/intel/*.c "$build"/kernels/intel:8/*.c "$build"/kernels/sim:8/lw_sort_*.c >"$out/list"
 each clang-19 -x cl -cl-std=CL2.0 -Xclang -finclude-default-header -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -fsyntax-only
 echo "$(wc -l <"$out/list") kernels compile as OpenCL C for AMD"
 

@@ -78,17 +78,12 @@ TEST(a_small_k_of_long_rows) {
 
 TEST(a_middling_k) { check_tops(&floats, 0, (limits){4097, 16000}, (limits){1537, 2048}); }
 
-/* OpenCL for a CPU takes many seconds to compile the GPU's sort, which has its own suite. */
-static bool sorts_slowly(void) { return runs_on("opencl") && !device()->is_gpu && device()->has_independent_warps; }
-
 TEST(a_large_k_is_selected_and_sorted) {
-    if (sorts_slowly()) skip();
     check_tops(&floats, 0, (limits){34000, 36000}, (limits){4097, 4200});
     check_top(&floats, REPEATED, 3, 34000, 4100);
 }
 
 TEST(most_of_a_row_is_sorted) {
-    if (sorts_slowly()) skip();
     check_top(&floats, SPECIAL, 3, 5000, 4500);
     check_top(&floats, FEW, 1, 4200, 4200);
 }

@@ -82,7 +82,7 @@ static uint32_t grid_of(const lw_sort_job *job, lw_radix_shape shape, uint64_t u
 static lw_status run(lw_sort_job *job, int kind, lw_radix_shape shape, uint64_t units) {
     lw_device *device = job->call->ctx->device;
     const lw_grid grid = {{grid_of(job, shape, units), 1, 1}, {shape.threads, 1, 1}, shape.shared_bytes, false};
-    return (1 ? lw_launch_early : device->backend->launch)(device, job->kernels[kind], &grid, lw_call_words(job->call));
+    return lw_launch_early(device, job->kernels[kind], &grid, lw_call_words(job->call));
 }
 
 static lw_status launch(lw_sort_job *job) {
