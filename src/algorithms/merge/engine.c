@@ -1,11 +1,10 @@
 #include "algorithms/merge/engine.h"
 
 #include "core/log2.h"
+#include "core/numbers.h"
 #include "core/stride.h"
 #include "core/tuning.h"
 #include "jit/emit.h"
-
-static uint64_t parts_of(uint64_t count, uint64_t size) { return lw_decompose_blocked(count, size).parts; }
 
 static uint32_t item_size(const lw_merge_request *request) {
     return (uint32_t)(lw_size_of(request->key) + (request->value ? lw_size_of(request->value) : 0));
@@ -33,9 +32,9 @@ static void choose_block(lw_merge_plan *plan, const lw_device *device, const lw_
 /* A small sort takes as many tiles as its stages can merge, since smaller ones are sorted sooner. */
 static void spread_tiles(lw_merge_plan *plan, const lw_device *device, uint64_t count) {
     uint64_t tiles = 1;
-    while (tiles < parts_of(count, plan->tile)) tiles <<= plan->way_bits;
+    while (tiles < lw_parts_of(count, plan->tile)) tiles <<= plan->way_bits;
     if (tiles > device->multiprocessors) tiles = device->multiprocessors;
-    const uint64_t tile = parts_of(parts_of(count, tiles), device->info.warp_size) * device->info.warp_size;
+    const uint64_t tile = lw_parts_of(lw_parts_of(count, tiles), device->info.warp_size) * device->info.warp_size;
     if (tile < plan->tile) plan->tile = (uint32_t)tile;
 }
 
@@ -52,7 +51,7 @@ static bool plan_blocks(lw_merge_plan *plan, const lw_device *device, const lw_m
     if (plan->threads < warp || plan->threads < LW_FEWEST_MERGING_THREADS) return false;
     plan->shared_bytes = plan->threads * thread_bytes + LW_ROOM_SPARE_BYTES;
     plan->is_flat = copies_words(request);
-    const uint32_t registers = (plan->items + LW_HELD_MERGED_ITEMS) * (uint32_t)parts_of(size, sizeof(uint32_t)) +
+    const uint32_t registers = (plan->items + LW_HELD_MERGED_ITEMS) * (uint32_t)lw_parts_of(size, sizeof(uint32_t)) +
                                (plan->is_flat && !request->is_sort ? LW_FLAT_MERGING_REGISTERS : LW_MERGING_REGISTERS);
     plan->resident_blocks = LW_MULTIPROCESSOR_REGISTERS / plan->threads / registers;
     /* Two merges side by side may each leave a thread half idle. */
@@ -67,13 +66,13 @@ static uint64_t cpu_tile(const lw_device *device, uint64_t count, uint64_t most)
                    wanted = threads & (threads - 1) ? LW_UNEVEN_MERGED_TILES * threads : threads;
     uint64_t tiles = 1;
     while (count / tiles > most || (tiles < wanted && count / tiles / 2 >= LW_CPU_LEAST_MERGED_TILE)) tiles *= 2;
-    return count ? parts_of(count, tiles) : 1;
+    return count ? lw_parts_of(count, tiles) : 1;
 }
 
 static void plan_threads(lw_merge_plan *plan, const lw_device *device, const lw_merge_request *request) {
     const uint32_t size = item_size(request);
     const uint64_t tile = device->backend->run_loop ? cpu_tile(device, request->count, LW_CPU_MERGED_TILE_BYTES / size)
-                                                    : parts_of(LW_SERIAL_MERGED_TILE_BYTES, size);
+                                                    : lw_parts_of(LW_SERIAL_MERGED_TILE_BYTES, size);
     plan->is_serial = true;
     plan->is_wide = size > LW_MAX_BLENDED_SIZE;
     plan->threads = lw_striding_threads(device, LW_SERIAL_THREADS);
@@ -90,7 +89,7 @@ lw_merge_plan lw_plan_merge(const lw_device *device, const lw_merge_request *req
     plan.place = plan.is_serial || request->count >> 31 ? LW_U64 : LW_U32;
     /* Short rows do not cross the edges of tiles. */
     if (request->row_length && request->row_length < plan.tile) plan.tile -= plan.tile % (uint32_t)request->row_length;
-    plan.tiles = parts_of(request->count, plan.tile);
+    plan.tiles = lw_parts_of(request->count, plan.tile);
     return plan;
 }
 
@@ -119,7 +118,7 @@ void lw_emit_merge_kernel(lw_program *program, const lw_merge_plan *plan, const 
 
 /* Few warps are spread over the device, since each waits for memory throughout. */
 static uint64_t splitting_blocks(const lw_device *device, const lw_merge_plan *plan, uint64_t portions) {
-    const uint64_t needed = parts_of(2 * portions, plan->threads);
+    const uint64_t needed = lw_parts_of(2 * portions, plan->threads);
     return needed > device->multiprocessors ? needed : device->multiprocessors;
 }
 

@@ -7,7 +7,6 @@
 #include "core/stride.h"
 #include "core/tuning.h"
 
-static uint64_t parts_of(uint64_t count, uint64_t each) { return lw_decompose_blocked(count, each).parts; }
 static uint32_t power_covering(uint64_t count) { return count > 1 ? 2U << lw_log2(count - 1) : 1; }
 
 /* An index takes the bits that the code leaves in a word of 32 or 64, if they are enough. */
@@ -48,7 +47,7 @@ static uint64_t most_sorted(uint64_t threads) { return threads * (LW_TOP_SORTED_
 
 /* With some slack, and odd, so that runs spread over the banks. */
 static uint64_t sorted_items(uint64_t count, uint32_t threads) {
-    return count < threads ? 1 : lw_larger(power_covering(parts_of(count, threads)), 2) + 1;
+    return count < threads ? 1 : lw_larger(power_covering(lw_parts_of(count, threads)), 2) + 1;
 }
 
 /* Small blocks wait less at their barriers, and large ones are through a lone row sooner. */
@@ -56,8 +55,8 @@ static uint32_t choose_threads(const lw_top_job *job, const lw_device *device) {
     uint32_t most = LW_TOP_THREADS;
     if (job->k <= LW_TOP_COUNTED_K && job->rows * job->width / device->multiprocessors > LW_TOP_MANY_KEYS)
         most = LW_TOP_FEWER_THREADS;
-    const uint32_t for_row = power_covering(lw_smaller(parts_of(job->width, job->traits.items), most));
-    const uint32_t for_k = power_covering(parts_of(job->k, LW_TOP_SORTED_ITEMS - 1));
+    const uint32_t for_row = power_covering(lw_smaller(lw_parts_of(job->width, job->traits.items), most));
+    const uint32_t for_k = power_covering(lw_parts_of(job->k, LW_TOP_SORTED_ITEMS - 1));
     const uint32_t for_few = has_few_rows(job) ? power_covering(lw_smaller(job->k, LW_TOP_MOST_THREADS)) : 0;
     const uint64_t threads = lw_larger(lw_larger(for_row, for_k), lw_larger(for_few, device->info.warp_size));
     return lw_fitting_threads(device, (uint32_t)threads);
@@ -119,7 +118,7 @@ static bool plan_for_threads(lw_top_job *job, const lw_device *device) {
     job->workers = lw_smaller(job->workers, job->rows * lw_top_stage_at(job, 0).parts);
     job->sorts = job->k > LW_TOP_SERIAL_K;
     const uint64_t items = job->capacity + LW_TOP_SIFTED_ITEMS + LW_TOP_RANKED_ITEMS;
-    const uint64_t bytes = parts_of(items * lw_size_of(traits->candidate), LW_CPU_LINE_BYTES) * LW_CPU_LINE_BYTES;
+    const uint64_t bytes = lw_parts_of(items * lw_size_of(traits->candidate), LW_CPU_LINE_BYTES) * LW_CPU_LINE_BYTES;
     job->call.words[LW_TOP_POOL_BYTES_WORD] = bytes;
     lw_call_size_scratch(&job->call, LW_TOP_ROOM_WORD, lw_scratch_bytes(2 * job->workers, bytes));
     /* A few threads that select are slower than all of them sorting. */
@@ -141,8 +140,8 @@ static lw_top_stage cut(const lw_top_job *job, uint64_t length, lw_top_traits tr
         least = length;
     }
     const uint64_t parts = lw_larger(lw_smaller(tasks / lw_larger(job->rows, 1), length / lw_larger(least, 1)), 1);
-    const uint64_t part_length = parts_of(parts_of(length, tile), parts) * tile;
-    return (lw_top_stage){length, parts_of(length, part_length), part_length};
+    const uint64_t part_length = lw_parts_of(lw_parts_of(length, tile), parts) * tile;
+    return (lw_top_stage){length, lw_parts_of(length, part_length), part_length};
 }
 
 lw_top_traits lw_later_top_traits(const lw_top_job *job) {
