@@ -47,7 +47,7 @@ static const lw_sorter *choose_sorter(const lw_sort_job *job) {
     const lw_device *device = job->call->ctx->device;
     if (job->less.shape || lw_sorted_size(&job->keys) > LW_MAX_RADIX_KEY_BYTES) return &lw_merge_sorter;
     if (device->backend->run_loop) return &lw_cpu_radix_sorter;
-    /* Intel's compiler for CPUs writes to memory that it has freed, in a kernel with as many barriers as the radix's. */
+    /* Intel's compiler for CPUs writes to freed memory in a kernel with as many barriers as the radix sort has. */
     if (device->speaks_opencl_c && !device->info.is_gpu) return &lw_merge_sorter;
     return device->info.has_independent_warps ? &lw_gpu_radix_sorter : &lw_merge_sorter;
 }
