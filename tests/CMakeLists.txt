@@ -5,11 +5,11 @@ set(LANEWORK_RUNTIMES "" CACHE PATH "The folder that tools/install-runtimes fill
 
 set(environment "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache")
 if(LANEWORK_SANITIZE)
-  list(JOIN LANEWORK_SANITIZER_FLAGS " " flags)
+  list(JOIN LANEWORK_SANITIZER_FLAGS " " kernel_flags)
   # Optimising instrumented kernels takes far longer than it saves.
-  string(APPEND flags " -Og")
+  string(APPEND kernel_flags " -Og")
   # GCC 12's leak checker misreads the thread-local blocks of loaded libraries and crashes, unless it is told to skip them.
-  list(APPEND environment "LANEWORK_CC=${CMAKE_C_COMPILER}" "LANEWORK_CFLAGS=${flags}"
+  list(APPEND environment "LANEWORK_CC=${CMAKE_C_COMPILER}"
     ASAN_OPTIONS=allocator_may_return_null=1:intercept_tls_get_addr=0)
 endif()
 
@@ -43,6 +43,10 @@ function(add_device_tests name device)
   # The sources are kept for portability.sh and the linter.
   set(kernels "${PROJECT_BINARY_DIR}/kernels/${name}")
   file(MAKE_DIRECTORY "${kernels}")
+  if(device MATCHES "^sim")
+    # Debugging information beyond the lines is a third of the time to compile.
+    string(APPEND kernel_flags " -g1")
+  endif()
   foreach(test IN LISTS given_TESTS)
     set(command ${test})
     if(TARGET test_${test})
@@ -54,7 +58,7 @@ function(add_device_tests name device)
     elseif(test STREQUAL install)
       set(command "${CMAKE_CURRENT_SOURCE_DIR}/install.sh" "${PROJECT_BINARY_DIR}")
     endif()
-    set(variables "LANEWORK_DEVICE=${device}" ${environment} ${given_WITH})
+    set(variables "LANEWORK_DEVICE=${device}" "LANEWORK_CFLAGS=${kernel_flags}" ${environment} ${given_WITH})
     if(NOT test STREQUAL cache)
       list(APPEND variables "LANEWORK_DUMP=${kernels}")
     endif()

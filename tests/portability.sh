@@ -10,9 +10,11 @@ mkdir -p "$out"
 expect() { grep -q "$1" "$2" || { echo "$2 lacks $1" && exit 1; }; }
 forbid() { ! grep -E "$1" "$2" || { echo "$2 uses local memory" && exit 1; }; }
 each() { xargs -P "$(nproc)" -n 8 "$@" <"$out/list"; }
+# Of these files, the first three with each kernel's name and then one in LANEWORK_TEST_STRIDE.
+some_of() { printf '%s\n' "$@" | awk -F '-[0-9a-f]*[.]c$' -v stride="${LANEWORK_TEST_STRIDE:-1}" '++seen[$1] <= 3 || seen[$1] % stride == 0'; }
 opencl() { clang-19 -x cl -cl-no-stdinc -Xclang -finclude-default-header -Iinclude -Wall -Werror -O2 "$@"; }
 
-ls "$build"/kernels/sim/*.c >"$out/list"
+some_of "$build"/kernels/sim/*.c >"$out/list"
 each "$build/tests/compile_rtc" sm_90
 # The tests' own kernels go to every target; the algorithms' many kernels, and the many shapes of exchange, take turns.
 mv "$out/list" "$out/all"
@@ -23,7 +25,7 @@ for target in gfx90a gfx942 gfx1100; do
     turn=$((turn + 1))
 done
 echo "$(wc -l <"$out/all") kernels compile with NVRTC, and with hiprtc for one or all of three GPUs"
-ls "$build"/kernels/intel/*.c "$build"/kernels/intel:8/*.c "$build"/kernels/sim:8/lw_sort_*.c >"$out/list"
+some_of "$build"/kernels/intel/*.c "$build"/kernels/intel:8/*.c "$build"/kernels/sim:8/lw_sort_*.c >"$out/list"
 each clang-19 -x cl -cl-std=CL2.0 -Xclang -finclude-default-header -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -fsyntax-only
 echo "$(wc -l <"$out/list") kernels compile as OpenCL C for AMD"
 

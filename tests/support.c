@@ -27,6 +27,13 @@ bool runs_on(const char *backend) { return strncmp(lw_device_of(ctx)->name, back
 
 uint32_t warp_size(void) { return lw_device_of(ctx)->warp_size; }
 
+size_t kernel_stride(void) {
+    const char *given = getenv("LANEWORK_TEST_STRIDE");
+    const long stride = given ? strtol(given, NULL, 10) : 1;
+    assert_true(stride > 0);
+    return (size_t)stride;
+}
+
 uint64_t random_below(uint64_t limit) {
     random_state = random_state * 2862933555777941757U + 3037000493U;
     const uint64_t mixed = (random_state ^ random_state >> 32) * 0xD6E8FEB86659FD93U;

@@ -24,14 +24,11 @@ static size_t number_in(const shape *s, arrangement how, size_t position, const 
 }
 
 static void launch(const shape *s, const char *name, const lw_value *arguments) {
-    char prefix[160];
-    snprintf(prefix, sizeof prefix,
-             "#define ONLY\n#define ONLY_%s\n#define THREADS %zu\n#define ITEMS %zu\n#define PART lw_u%zu\n#define "
-             "PARTS %zu\n",
-             name, threads_of(s), s->items, 8 * s->part_size, s->parts);
-    char *source = kernel_source(prefix, "tests/kernels/exchange.h");
-    OK(lw_launch(ctx, source, name, (lw_dim3){0}, s->block, arguments));
-    free(source);
+    char defines[120];
+    snprintf(defines, sizeof defines,
+             "#define THREADS %zu\n#define ITEMS %zu\n#define PART lw_u%zu\n#define PARTS %zu\n", threads_of(s),
+             s->items, 8 * s->part_size, s->parts);
+    launch_only("tests/kernels/exchange.h", name, defines, (lw_dim3){0}, s->block, arguments);
 }
 
 static void check_exchanges(const shape *s) {
@@ -91,11 +88,11 @@ TEST(chosen_shapes) {
     const shape shapes[] = {{{128, 1, 1}, 8, 4, 1}, {{1, 1, 1}, 1, 2, 1},  {{40, 1, 1}, 16, 8, 1},
                             {{3, 2, 7}, 32, 1, 1},  {{8, 8, 1}, 24, 4, 1}, {{32, 16, 2}, 4, 8, 1},
                             {{65, 1, 1}, 8, 4, 3},  {{16, 1, 1}, 6, 8, 4}};
-    for (size_t k = 0; k < LENGTH(shapes); k++) check_shape(&shapes[k]);
+    for (size_t k = 0; k < LENGTH(shapes); k += kernel_stride()) check_shape(&shapes[k]);
 }
 
 TEST(random_shapes) {
-    for (int round = 0; round < 4; round++) {
+    for (size_t round = 0; round < 4; round += kernel_stride()) {
         shape s = {
             .items = 1 + random_below(8), .part_size = (size_t)1 << random_below(4), .parts = 1 + random_below(3)};
         s.block =

@@ -136,7 +136,8 @@ TEST(every_type_shuffles_as_specified) {
     size_t kept = 0;
     /* OpenCL for CPUs is slow to compile them all. There each scalar gets one vector, and the lengths take turns. */
     for (size_t k = 0; k < count; k++)
-        if (device()->is_gpu || k % LENGTHS == 0 || k % LENGTHS == 1 + k / LENGTHS % (LENGTHS - 1))
+        if (k / LENGTHS % kernel_stride() == 0 &&
+            (device()->is_gpu || k % LENGTHS == 0 || k % LENGTHS == 1 + k / LENGTHS % (LENGTHS - 1)))
             types[kept++] = types[k];
     check_types(types, kept, warp_size());
 }

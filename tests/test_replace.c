@@ -37,15 +37,16 @@ static void check_call(int call, lw_type input_type, lw_type stencil_type, lw_ty
 static lw_type random_scalar(void) { return LW_BOOL + (lw_type)random_below(LW_F64); }
 
 TEST(every_scalar_type) {
-    for (lw_type type = LW_BOOL; type <= LW_F64; type++)
+    for (lw_type type = LW_BOOL; type <= LW_F64; type += kernel_stride())
         for (int round = 0; round < 12; round++) check_call(round % 2 ? REPLACE : REPLACE_COPY_IF, type, type, type);
 }
 
 TEST(every_call_with_mixed_types) {
-    for (int mix = 0; mix < 18; mix++) {
-        const lw_type input = random_scalar(), stencil = random_scalar(), output = random_scalar();
-        for (int round = 0; round < 8; round++) check_call(mix % 6, input, stencil, output);
-    }
+    for (size_t mix = 0; mix < 3; mix += kernel_stride())
+        for (int call = REPLACE; call <= REPLACE_COPY_IF_STENCIL; call++) {
+            const lw_type input = random_scalar(), stencil = random_scalar(), output = random_scalar();
+            for (int round = 0; round < 8; round++) check_call(call, input, stencil, output);
+        }
 }
 
 TEST(nan_matches_nan_and_other_bits_stay) {

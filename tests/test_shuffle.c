@@ -8,12 +8,10 @@ enum { INDEXED, UP, DOWN, XOR, UP2, DOWN2 };
 static uint32_t widest_in_all_modes(void) { return runs_on("opencl") && !device()->is_gpu ? 8 : SLOT; }
 
 static void launch(const char *name, lw_dim3 block, const lw_value *arguments) {
-    char prefix[128];
-    snprintf(prefix, sizeof prefix, "#define ONLY\n#define ONLY_%s\n#define WIDEST_IN_ALL_MODES %u\n", name,
-             widest_in_all_modes());
-    char *source = kernel_source(prefix, "tests/kernels/shuffle.h");
-    OK(lw_launch(ctx, source, name, (lw_dim3){0}, block, arguments));
-    free(source);
+    char defines[80];
+    snprintf(defines, sizeof defines, "#define WIDEST_IN_ALL_MODES %u\n#define KIND_STRIDE %zu\n",
+             widest_in_all_modes(), kernel_stride());
+    launch_only("tests/kernels/shuffle.h", name, defines, (lw_dim3){0}, block, arguments);
 }
 
 static lw_dim3 random_block(void) {
@@ -59,7 +57,7 @@ static void check_shuffle(int kind, int mode) {
 }
 
 TEST(every_type_moves_bit_for_bit) {
-    for (int kind = 0; kind < KINDS; kind++)
+    for (int kind = 0; kind < KINDS; kind += (int)kernel_stride())
         for (int mode = 0; mode < MODES; mode++)
             for (int round = 0; round < 4; round++) check_shuffle(kind, mode);
 }

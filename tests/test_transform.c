@@ -49,7 +49,7 @@ static void check_struct(lw_type type, size_t part_size) {
 TEST(structs_of_every_size_and_alignment) {
     const size_t layouts[][2] = {{1, 2}, {1, 3}, {1, 7}, {1, 16}, {1, 37}, {2, 3},  {4, 2},  {4, 3},
                                  {4, 4}, {4, 5}, {8, 2}, {8, 3},  {8, 8},  {8, 13}, {8, 32}, {4, 200}};
-    for (size_t k = 0; k < LENGTH(layouts); k++) {
+    for (size_t k = 0; k < LENGTH(layouts); k += kernel_stride()) {
         char fields[32];
         snprintf(fields, sizeof fields, "uint%zu_t part[%zu];", 8 * layouts[k][0], layouts[k][1]);
         const lw_type type = lw_struct_type("parts", fields, layouts[k][0] * layouts[k][1], layouts[k][0]);

@@ -8,6 +8,9 @@ enum { SLOT = 128 };
 #if !defined(WIDEST_IN_ALL_MODES)
 #define WIDEST_IN_ALL_MODES SLOT
 #endif
+#if !defined(KIND_STRIDE)
+#define KIND_STRIDE 1
+#endif
 #define IN_ALL_MODES(type) (sizeof(type) <= WIDEST_IN_ALL_MODES)
 
 typedef struct {
@@ -73,7 +76,7 @@ VECTOR(lw_f64, 16)
     VECTORS(X)
 
 #define SHUFFLE(type)                                                                            \
-    if (kind-- == 0) {                                                                           \
+    if (++number % KIND_STRIDE == 0 && number == kind) {                                         \
         type own = *(const LW_GLOBAL type *)(current + at);                                      \
         const type other = *(const LW_GLOBAL type *)(neighbour + at);                            \
         if (mode == 0) own = lw_shuffle(own, operand, width);                                    \
@@ -91,6 +94,7 @@ LW_KERNEL void shuffle_any(const LW_GLOBAL lw_u8 *current, const LW_GLOBAL lw_u8
                            const LW_GLOBAL lw_u32 *operands, LW_GLOBAL lw_u8 *out, LW_GLOBAL lw_u32 *size, int kind,
                            int mode, lw_u32 width) {
     const lw_u32 at = lw_thread() * SLOT, operand = operands[lw_thread()];
+    int number = -1;
     TYPES(SHUFFLE)
 }
 #endif
