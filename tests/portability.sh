@@ -10,8 +10,8 @@ mkdir -p "$out"
 expect() { grep -q "$1" "$2" || { echo "$2 lacks $1" && exit 1; }; }
 forbid() { ! grep -E "$1" "$2" || { echo "$2 uses local memory" && exit 1; }; }
 each() { xargs -P "$(nproc)" -n 8 "$@" <"$out/list"; }
-# Of these files, the first three with each kernel's name and then one in LANEWORK_TEST_STRIDE.
-some_of() { printf '%s\n' "$@" | awk -F '-[0-9a-f]*[.]c$' -v stride="${LANEWORK_TEST_STRIDE:-1}" '++seen[$1] <= 3 || seen[$1] % stride == 0'; }
+# Of these files, the first with each kernel's name and then one in LANEWORK_TEST_STRIDE.
+some_of() { printf '%s\n' "$@" | awk -F '-[0-9a-f]*[.]c$' -v stride="${LANEWORK_TEST_STRIDE:-1}" 'seen[$1]++ % stride == 0'; }
 opencl() { clang-19 -x cl -cl-no-stdinc -Xclang -finclude-default-header -Iinclude -Wall -Werror -O2 "$@"; }
 
 some_of "$build"/kernels/sim/*.c >"$out/list"

@@ -57,7 +57,7 @@ static void check_shuffle(int kind, int mode) {
 }
 
 TEST(every_type_moves_bit_for_bit) {
-    for (int kind = 0; kind < KINDS; kind += (int)kernel_stride())
+    for (int kind = (int)kernel_stride() / 2; kind < KINDS; kind += (int)kernel_stride())
         for (int mode = 0; mode < MODES; mode++)
             for (int round = 0; round < 4; round++) check_shuffle(kind, mode);
 }

@@ -76,7 +76,7 @@ VECTOR(lw_f64, 16)
     VECTORS(X)
 
 #define SHUFFLE(type)                                                                            \
-    if (++number % KIND_STRIDE == 0 && number == kind) {                                         \
+    if (++number % KIND_STRIDE == KIND_STRIDE / 2 && number == kind) {                           \
         type own = *(const LW_GLOBAL type *)(current + at);                                      \
         const type other = *(const LW_GLOBAL type *)(neighbour + at);                            \
         if (mode == 0) own = lw_shuffle(own, operand, width);                                    \
