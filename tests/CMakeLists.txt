@@ -98,9 +98,9 @@ if(LANEWORK_RUNTIMES)
   # Its compiler uses freed memory in some very large kernels. Overwritten, that fails every time and not now and then.
   list(APPEND intel MALLOC_PERTURB_=165)
   # Suites of many kernels compile three times as fast for 8 lanes as for the default 32.
-  set(narrow transform exchange gather views functions triplets large ${algorithm_suites})
-  add_device_tests(intel:8 opencl LABEL runtimes WITH ${intel} LANEWORK_WARP_SIZE=8 TESTS ${narrow})
-  set(others ${suites} ${opencl_suites} heat_opencl)
+  set(narrow transform exchange gather views functions triplets ${algorithm_suites})
+  add_device_tests(intel:8 opencl LABEL runtimes WITH ${intel} LANEWORK_WARP_SIZE=8 TESTS ${narrow} opencl)
+  set(others ${suites} ${opencl_suites} heat_opencl large)
   list(REMOVE_ITEM others ${narrow})
   add_device_tests(intel opencl LABEL runtimes WITH ${intel} TESTS ${others})
   add_device_tests(intel opencl LABEL runtimes WITH ${intel} OPENCL_LAYERS=$<TARGET_FILE:opencl_layer> TESTS lacks)

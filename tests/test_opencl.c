@@ -103,6 +103,19 @@ TEST(unusable_buffers_are_refused) {
     for (size_t k = 0; k < sizeof buffers / sizeof(cl_mem); k++) CL_OK(clReleaseMemObject(buffers[k]));
 }
 
+TEST(narrow_warps_on_a_cpu_refuse_buffers_of_2_gib) {
+    if (device()->is_gpu || !device()->has_independent_warps || warp_size() != 8) skip();
+    const size_t size = (size_t)1 << 31;
+    lw_array array;
+    FAILS(lw_alloc(adopted, LW_U8, size, &array), LW_ERROR_MEMORY, "unset LANEWORK_WARP_SIZE");
+    cl_mem buffer = make_buffer(own, CL_MEM_READ_WRITE, size + 4096, NULL), part = part_of(buffer, 0, size, 4096);
+    FAILS(lw_fill(adopted, lw_wrap_cl_mem(LW_U8, buffer, 0, size), LW_VALUE(1)), LW_ERROR_MEMORY, "under 2 GiB");
+    FAILS(lw_fill(adopted, lw_wrap_cl_mem(LW_U8, part, 0, 1), LW_VALUE(1)), LW_ERROR_MEMORY, "under 2 GiB");
+    OK(lw_fill(adopted, lw_wrap_cl_mem(LW_U8, buffer, size - 100, 99), LW_VALUE(1)));
+    CL_OK(clReleaseMemObject(part));
+    CL_OK(clReleaseMemObject(buffer));
+}
+
 TEST(unusable_queues_are_refused) {
     const own_queue unordered = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     lw_context *none = ctx;
@@ -129,4 +142,5 @@ TEST(opencl_numbers_describe_the_block_that_was_asked_for) {
 SUITE(ADOPTED(calls_keep_their_place_in_the_callers_queue), ADOPTED(the_caller_can_use_an_allocated_array),
       ADOPTED(a_queue_outlives_the_context_and_the_context_a_released_queue),
       ADOPTED(sub_buffers_are_parts_of_their_parent), ADOPTED(unusable_buffers_are_refused),
-      ADOPTED(unusable_queues_are_refused), T(opencl_numbers_describe_the_block_that_was_asked_for))
+      ADOPTED(narrow_warps_on_a_cpu_refuse_buffers_of_2_gib), ADOPTED(unusable_queues_are_refused),
+      T(opencl_numbers_describe_the_block_that_was_asked_for))

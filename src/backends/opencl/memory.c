@@ -4,11 +4,18 @@
 #include "core/tuning.h"
 #include <inttypes.h>
 
+static lw_status check_reach(lw_device *device, uint64_t end) {
+    if (!opencl_of(device)->cuts_offsets || end <= INT32_MAX) return LW_OK;
+    return lw_fail(LW_ERROR_MEMORY, "with warps of 8, %s reaches under 2 GiB of a buffer; unset LANEWORK_WARP_SIZE",
+                   device->info.name);
+}
+
 lw_status lw_cl_allocate(lw_device *device, size_t size, lw_buffer *buffer) {
     const size_t limit = opencl_of(device)->max_allocation;
     if (size > limit)
         return lw_fail(LW_ERROR_MEMORY, "%s has no room for an allocation of %zu bytes; its largest is %zu",
                        device->info.name, size, limit);
+    LW_TRY(check_reach(device, size));
     cl_mem made;
     lw_status status = CREATE(made, CreateBuffer, opencl_of(device)->context, CL_MEM_READ_WRITE, size, NULL);
     /* Drivers put off finding the memory until it is used. */
@@ -59,6 +66,7 @@ lw_status lw_cl_resolve(lw_device *device, lw_location *place, size_t size, lw_u
     LW_TRY(BUFFER_INFO(place->buffer, CL_MEM_ASSOCIATED_MEMOBJECT, parent));
     LW_TRY(BUFFER_INFO(place->buffer, CL_MEM_OFFSET, origin));
     if (parent) *place = (lw_location){parent, place->offset + origin};
+    LW_TRY(check_reach(device, place->offset + size));
     LW_TRY(BUFFER_INFO(place->buffer, CL_MEM_HOST_PTR, host));
     /* A device may use that memory in place, and launches are planned for buffers that start on a whole piece. */
     return (uintptr_t)host % 16 ? lw_refuse("its cl_mem uses host memory that is not aligned to 16 bytes") : LW_OK;
