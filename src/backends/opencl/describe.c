@@ -82,7 +82,7 @@ static lw_status choose_warps(opencl_device *opencl, const device_texts *texts) 
     info->warp_size = !sizes || sizes & 32 ? 32 : sizes & 16 ? 16 : sizes & 64 ? 64 : 8;
     /* PoCL makes each shuffle a barrier of the whole block, and gives wrong values when only some warps reach it. */
     info->has_independent_warps = info->has_shuffles && !is_pocl(texts) && !opencl->chooses_warp_size;
-    /* Intel's for CPUs does, where it gathers 8 words with AVX2. */
+    /* Intel's compiler for CPUs cuts the offsets where it gathers 8 words with AVX2. */
     opencl->cuts_offsets = !info->is_gpu && info->has_independent_warps && info->warp_size == 8;
     return LW_OK;
 }
