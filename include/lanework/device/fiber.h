@@ -4,7 +4,14 @@
 
 #include <lanework/platform.h>
 
-typedef enum { LW_MEET_BLOCK, LW_MEET_WARP, LW_MEET_SHUFFLE, LW_MEET_BALLOT, LW_MEET_POLL } lw_meeting_kind;
+typedef enum {
+    LW_MEET_BLOCK,
+    LW_MEET_WARP,
+    LW_MEET_SHUFFLE,
+    LW_MEET_BALLOT,
+    LW_MEET_MATCH,
+    LW_MEET_POLL
+} lw_meeting_kind;
 
 /* A point where a thread waits for others. `site` tells one lw_sync from another; its low bits are the line. */
 enum { LW_LINE_BITS = 20 };

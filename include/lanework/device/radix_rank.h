@@ -37,15 +37,33 @@ LW_DEVICE lw_lane_mask_ lw_like_lanes_(lw_u32 digit, lw_u32 bit) {
 #endif
 }
 
+/* The lanes, of the warp's first `lanes`, that have the caller's digit. */
+LW_DEVICE lw_lane_mask_ lw_peers_(lw_u32 digit, lw_u32 bits, lw_u32 lanes) {
+    lw_lane_mask_ peers = (lw_lane_mask_)lw_lane_bits(lanes);
+#if defined(LW_TARGET_HOST)
+    /* Each vote would be a switch of fibers. */
+    peers &= (lw_lane_mask_)lw_meet_(LW_MEET_MATCH, LW_WARP_SIZE, digit % (1U << bits), 0, 0);
+#else
+    LW_EACH_ITEM_(bits) peers &= lw_like_lanes_(digit, lw_k_);
+#endif
+    return peers;
+}
+
+/* Adds the peers to their count, and sets `rank` to what that was plus the peers before the caller. */
+#define lw_rank_among_(peers, count, rank)                                     \
+    do {                                                                       \
+        const lw_lane_mask_ lw_earlier_ = ((lw_lane_mask_)1 << lw_lane()) - 1; \
+        (rank) = (count) + lw_count_bits((peers)&lw_earlier_);                 \
+        lw_sync_warp();                                                        \
+        if (!((peers) & ~lw_earlier_ << 1)) (count) = (lw_u16)((rank) + 1);    \
+        lw_sync_warp();                                                        \
+    } while (0)
+
 /* Counts one item of each of the warp's `lanes`, and returns how many with its digit came before. */
 LW_DEVICE lw_u32 lw_rank_in_warp_(LW_LOCAL lw_u16 *counts, lw_u32 digit, lw_u32 bits, lw_u32 lanes) {
-    const lw_lane_mask_ earlier = ((lw_lane_mask_)1 << lw_lane()) - 1;
-    lw_lane_mask_ peers = (lw_lane_mask_)lw_lane_bits(lanes);
-    LW_EACH_ITEM_(bits) peers &= lw_like_lanes_(digit, lw_k_);
-    const lw_u32 rank = counts[digit] + lw_count_bits(peers & earlier);
-    lw_sync_warp();
-    if (!(peers & ~earlier << 1)) counts[digit] = (lw_u16)(rank + 1);
-    lw_sync_warp();
+    const lw_lane_mask_ peers = lw_peers_(digit, bits, lanes);
+    lw_u32 rank;
+    lw_rank_among_(peers, counts[digit], rank);
     return rank;
 }
 

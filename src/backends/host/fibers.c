@@ -87,7 +87,7 @@ typedef struct {
 } description;
 
 static description describe(const thread *t) {
-    static const char *const names[] = {"lw_sync", "lw_sync_warp", "a shuffle", "a vote", "an atomic"};
+    static const char *const names[] = {"lw_sync", "lw_sync_warp", "a shuffle", "a vote", "a ranking", "an atomic"};
     description said = {"has returned"};
     if (t->meeting && t->meeting->kind == LW_MEET_BLOCK)
         snprintf(said.text, sizeof said.text, "waits at lw_sync on line %u", t->meeting->site % (1U << LW_LINE_BITS));
@@ -120,18 +120,25 @@ static lw_status check_group(const lw_scheduler *scheduler, uint32_t number, lw_
     return LW_OK;
 }
 
+/* A bit for each lane of the group that brought this word. */
+static uint64_t lanes_with(const lw_scheduler *scheduler, lw_range group, uint32_t word) {
+    uint64_t lanes = 0;
+    for (uint64_t k = group.begin; k < group.end; k++)
+        lanes |= (uint64_t)(scheduler->threads[k].meeting->word == word) << (k & (scheduler->launch->warp_size - 1));
+    return lanes;
+}
+
 static void release_group(lw_scheduler *scheduler, lw_range group) {
     thread *threads = scheduler->threads;
     const lw_meeting_kind kind = threads[group.begin].meeting->kind;
     const uint64_t warp_start = group.begin & ~(uint64_t)(scheduler->launch->warp_size - 1);
-    uint64_t votes = 0;
-    for (uint64_t k = group.begin; k < group.end && kind == LW_MEET_BALLOT; k++)
-        votes |= (uint64_t)threads[k].meeting->word << (k - warp_start);
+    const uint64_t votes = kind == LW_MEET_BALLOT ? lanes_with(scheduler, group, true) : 0;
     for (uint64_t k = group.begin; k < group.end; k++) {
         const uint64_t source = warp_start + threads[k].meeting->lane;
-        threads[k].outcome = kind != LW_MEET_SHUFFLE ? votes
-                             : source < group.end    ? threads[source].meeting->word
-                                                     : LW_POISON * 0x01010101U;
+        threads[k].outcome = kind == LW_MEET_MATCH     ? lanes_with(scheduler, group, threads[k].meeting->word)
+                             : kind != LW_MEET_SHUFFLE ? votes
+                             : source < group.end      ? threads[source].meeting->word
+                                                       : LW_POISON * 0x01010101U;
     }
     for (uint64_t k = group.begin; k < group.end; k++) make_ready(scheduler, (uint32_t)k);
 }
