@@ -147,11 +147,17 @@ static size_t some_length(const sorting *s, size_t count) {
 }
 
 void check_sorts(sorting s) {
-    const size_t large = device()->is_gpu ? 600000 : runs_on("cpu") ? 100000 : 12000;
+    /* The simulator sorts a whole array of up to 32,768 items from the lowest digit. */
+    const size_t large = device()->is_gpu ? 600000
+                         : runs_on("cpu") ? 100000
+                                          : 12000,
+                 more = runs_on("sim") && s.by == WHOLE && !s.less.term.shape ? 21000 : 0;
     for (size_t count = 0; count < 4; count++) check_sort(&s, UNIFORM, count, 1);
     for (spread kind = 0; kind < SPREADS; kind++) {
-        const size_t few = 1 + random_below((size_t)64 << random_below(8)), many = large + random_below(large);
+        const size_t few = 1 + random_below((size_t)64 << random_below(8)), many = large + random_below(large) + more;
         check_sort(&s, kind, few, some_length(&s, few));
+        if (kind % kernel_stride()) continue;
+        if (more && kind % 2) check_sort(&s, kind, many - more, 0);
         check_sort(&s, kind, many, s.by == WHOLE || kind % 3 ? some_length(&s, many) : many / 2 - many / 20);
     }
 }

@@ -39,7 +39,7 @@ static inline const lw_device_info *device(void) { return lw_device_of(ctx); }
 static inline bool runs_on_fibers(void) { return runs_on("cpu") || runs_on("sim"); }
 uint32_t warp_size(void);
 uint64_t random_below(uint64_t limit);
-/* Of a long row of similar kernels, a run takes one in this many: LANEWORK_TEST_STRIDE, or else 1. */
+/* Of a long row of similar kernels or large cases, a run takes one in this many: LANEWORK_TEST_STRIDE, or else 1. */
 size_t kernel_stride(void);
 /* Enough items that the device works in tiles, and not with a thread for each. */
 size_t tiled_count(void);

@@ -73,15 +73,25 @@ TEST(segments_may_outnumber_the_blocks_of_a_launch) {
     OK(lw_free(ctx, sums));
 }
 
+LW_STRUCT(boxed_byte, uint8_t byte;);
+
 /* With its scratch this needs 9 GiB. Every byte comes 2^24 times, and 0 once more. */
 TEST(sorts_count_past_32_bits) {
     if (!device()->is_gpu) skip();
     const uint64_t count = ((uint64_t)1 << 32) + 1;
     lw_array bytes;
     OK(lw_alloc(ctx, LW_U8, count, &bytes));
-    OK(lw_transform(ctx, bytes, bytes, LW_FN("i * 167")));
-    OK(lw_sort(ctx, bytes, bytes, NULL));
-    assert_int_equal(count_of(bytes, "items[i] != (i ? (i - 1) >> 24 : 0)"), 0);
+    /* The first is counted, the second scattered, and the third sorted from the top digit. */
+    for (int way = 0; way < 3; way++) {
+        const uint64_t offsets[] = {0, count};
+        lw_sort_options options = {0};
+        if (way == 2) options.segments = ALL(offsets);
+        OK(lw_transform(ctx, bytes, bytes, LW_FN("i * 167")));
+        const lw_array keys = way == 1 ? lw_wrap(LW_TYPE(boxed_byte), lw_data(bytes), count) : bytes;
+        if (way == 1 && !lw_data(bytes)) continue;
+        OK(lw_sort(ctx, keys, keys, &options));
+        assert_int_equal(count_of(bytes, "items[i] != (i ? (i - 1) >> 24 : 0)"), 0);
+    }
     OK(lw_free(ctx, bytes));
 }
 

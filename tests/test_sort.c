@@ -40,6 +40,62 @@ TEST(large_inputs_take_several_levels) {
     if (device()->is_gpu || runs_on("sim")) check_shuffled(4500000, with_rare_keys);
 }
 
+/* With the values as indices, it takes no second sort to check one. The keys alone must then get the same bits. */
+static void check_by_indices(lw_type type, spread kind, size_t count) {
+    sample keys = make_keys(type, kind, count), sorted = make_sample(type, keys.size, count);
+    uint32_t *order = malloc(count * sizeof *order);
+    assert_non_null(order);
+    for (uint32_t i = 0; i < count; i++) order[i] = i;
+    const lw_sort_options options = {.values = LW_HOST(order, count), .values_out = LW_HOST(order, count)};
+    OK(lw_sort(ctx, publish(&keys), publish(&sorted), &options));
+    OK(lw_sort(ctx, keys.array, keys.array, NULL));
+    long double last = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        const long double key = number_of(&keys, order[i] % count);
+        if (order[i] >= count || is_less(key, last) || (i && !is_less(last, key) && order[i] <= order[i - 1]))
+            fail_msg("item %zu is out of order", i);
+        memcpy(item_of(&sorted, i), item_of(&keys, order[i]), keys.size);
+        last = key;
+    }
+    free(order);
+    memcpy(keys.items, sorted.items, count * keys.size);
+    CHECK(keys), CHECK(sorted);
+}
+
+/* On a GPU, the other tests' whole arrays are small enough to be sorted from the lowest digit, a tile for each block.
+ */
+TEST(millions_of_floats_are_sorted) {
+    if (!device()->is_gpu) skip();
+    for (spread kind = 0; kind < SPREADS; kind++) check_by_indices(LW_F32, kind, kind % 5 ? 4500000 : 3000001);
+}
+
+TEST(millions_of_wide_integers_are_sorted) {
+    if (!device()->is_gpu) skip();
+    for (spread kind = 0; kind < SPREADS; kind++) check_by_indices(LW_I64, kind, 4500000);
+}
+
+TEST(narrow_keys_are_sorted_in_strips_of_several_tiles) {
+    const spread kinds[] = {UNIFORM, NARROW, ALL_EQUAL, FEW};
+    for (size_t k = 0; k < LENGTH(kinds); k++) check_by_indices(LW_I16, kinds[k], device()->is_gpu ? 5000001 : 60001);
+}
+
+/* Each choice of the bytes that vary has its own passes, and so its own way from the input to the output. */
+TEST(constant_digits_are_skipped_in_place_or_not) {
+    enum { COUNT = 8200 };
+    static int32_t keys[COUNT], sorted[COUNT];
+    for (uint32_t bytes = 0; bytes < 32; bytes += bytes < 16 ? 1 : 3) {
+        for (uint32_t i = 0; i < COUNT; i++) {
+            uint32_t rank = i * 4096 / COUNT, key = 0;
+            for (int byte = 3; byte >= 0; byte--) key = key << 8 | (bytes >> byte & 1 ? (rank <<= 3) >> 12 & 7 : 99);
+            keys[i * 7919 % COUNT] = sorted[i] = (int32_t)key;
+        }
+        static int32_t other[COUNT];
+        int32_t *output = bytes < 16 ? keys : other;
+        OK(lw_sort(ctx, ALL(keys), LW_HOST(output, COUNT), NULL));
+        assert_memory_equal(output, sorted, sizeof sorted);
+    }
+}
+
 TEST(floats_without_values_keep_the_order_of_zeros_and_nans) {
     check_sorts((sorting){.keys = {LW_F64}, .descending = true});
 }
@@ -201,10 +257,12 @@ TEST(bad_sorts_are_refused_and_write_nothing) {
     HOLDS(out, int32_t, 7, 8, 9);
 }
 
-SUITE(T(integers_are_sorted), T(large_inputs_take_several_levels),
-      T(floats_without_values_keep_the_order_of_zeros_and_nans), T(values_follow_their_keys_in_a_stable_order),
-      T(zeros_of_both_signs_tie), T(nans_tie_as_greatest_and_keep_their_bits), T(narrow_types_are_sorted_as_one_zip),
-      T(bytes_are_sorted_in_rows), T(wide_zips_give_an_argsort), T(segments_of_any_lengths_are_sorted),
-      T(items_outside_the_segments_stay), T(bad_offsets_are_faults_that_touch_nothing_else),
-      T(a_comparison_replaces_the_order), T(wide_values_are_sorted_in_place), T(structs_compare_field_by_field),
-      T(views_may_be_read_and_written), T(scratch_is_the_items_and_a_tenth), T(bad_sorts_are_refused_and_write_nothing))
+SUITE(T(integers_are_sorted), T(large_inputs_take_several_levels), T(millions_of_floats_are_sorted),
+      T(millions_of_wide_integers_are_sorted), T(narrow_keys_are_sorted_in_strips_of_several_tiles),
+      T(constant_digits_are_skipped_in_place_or_not), T(floats_without_values_keep_the_order_of_zeros_and_nans),
+      T(values_follow_their_keys_in_a_stable_order), T(zeros_of_both_signs_tie),
+      T(nans_tie_as_greatest_and_keep_their_bits), T(narrow_types_are_sorted_as_one_zip), T(bytes_are_sorted_in_rows),
+      T(wide_zips_give_an_argsort), T(segments_of_any_lengths_are_sorted), T(items_outside_the_segments_stay),
+      T(bad_offsets_are_faults_that_touch_nothing_else), T(a_comparison_replaces_the_order),
+      T(wide_values_are_sorted_in_place), T(structs_compare_field_by_field), T(views_may_be_read_and_written),
+      T(scratch_is_the_items_and_a_tenth), T(bad_sorts_are_refused_and_write_nothing))

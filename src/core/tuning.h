@@ -101,8 +101,15 @@ enum {
     LW_UNREFINED_HALF_RUNS = 4, /* the largest bin of codes that is not split */
     LW_MOST_HALF_RUNS = 12,     /* the largest bin of other tags; past this a leaf is sorted by digits, */
     LW_MOST_ROUNDS = 48,        /* and so is one that takes more rounds, */
+    LW_TRIAL_ROUND = 4,         /* or in this one still moves as many runs as a bin for those has, */
     LW_LONGEST_TIE = 12,        /* or has this many items with one spot and different codes, */
     LW_UNGUESSED_BITS = 24,     /* by its top ones first if more bits than this vary */
+
+    /* A whole array is sorted from its lowest digit instead, */
+    LW_SCATTERED_BITS = 16,        /* if its codes have no more than this, */
+    LW_SCATTERED_TILES = 4,        /* or it has no more than this for each multiprocessor. */
+    LW_SMALL_SCATTER_SHARE = 4096, /* With up to this many items for each, */
+    LW_SMALL_SCATTER_ITEMS = 4,    /* a thread has these. */
 
     /* Histograms. */
     LW_COUNTING_THREADS = 1024,           /* on each multiprocessor */
@@ -173,6 +180,9 @@ enum {
     LW_SMALL_MERGE_SORT_ITEMS = 4 << 10, /* for each multiprocessor; fewer narrow items are sorted quickly: */
     LW_QUICKLY_SORTED_ITEMS = 9,
     LW_QUICKLY_SORTING_THREADS = 512,
+    LW_TINY_MERGE_SORT_ITEMS = 1500, /* in all, */
+    LW_TINY_SORTED_BYTES = 16,       /* each of up to this; those threads then have fewer still: */
+    LW_TINY_SORTED_ITEMS = 3,
     LW_MULTIPROCESSOR_REGISTERS = 64 << 10,
     LW_HELD_MERGED_ITEMS = 3,       /* that a thread has in registers besides its own, */
     LW_MERGING_REGISTERS = 22,      /* and the registers for all else */

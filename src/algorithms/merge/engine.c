@@ -22,9 +22,14 @@ static bool copies_words(const lw_merge_request *request) {
 /* Long runs for each thread save searches and stages. Short ones, in more threads, are done sooner. */
 static void choose_block(lw_merge_plan *plan, const lw_device *device, const lw_merge_request *request) {
     const uint32_t fitting = LW_MERGED_BYTES / item_size(request);
-    const bool is_quick = request->is_sort && fitting > LW_MERGED_ITEMS &&
-                          request->count / device->multiprocessors < LW_SMALL_MERGE_SORT_ITEMS;
-    const uint32_t most = is_quick ? LW_QUICKLY_SORTED_ITEMS : request->is_sort ? LW_SORTED_ITEMS : LW_MERGED_ITEMS;
+    const bool is_tiny = request->is_sort && device->info.is_gpu && item_size(request) <= LW_TINY_SORTED_BYTES &&
+                         request->count <= LW_TINY_MERGE_SORT_ITEMS;
+    const bool is_quick = is_tiny || (request->is_sort && fitting > LW_MERGED_ITEMS &&
+                                      request->count / device->multiprocessors < LW_SMALL_MERGE_SORT_ITEMS);
+    const uint32_t most = is_tiny            ? LW_TINY_SORTED_ITEMS
+                          : is_quick         ? LW_QUICKLY_SORTED_ITEMS
+                          : request->is_sort ? LW_SORTED_ITEMS
+                                             : LW_MERGED_ITEMS;
     plan->items = (fitting < most ? fitting : most) | 1;
     plan->threads = lw_fitting_threads(device, is_quick ? LW_QUICKLY_SORTING_THREADS : LW_MERGING_THREADS);
 }

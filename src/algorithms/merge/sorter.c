@@ -2,15 +2,13 @@
 #include "algorithms/merge/engine.h"
 #include "algorithms/sort/job.h"
 
-static bool is_column(const lw_sorted_items *items) { return !items->type || items->columns[0].type == items->type; }
-
 static lw_merge_plan plan_of(const lw_sort_job *job) {
     const lw_merge_request request = {.key = job->keys.type,
                                       .value = job->values.type,
                                       .count = job->count,
                                       .row_length = job->segment_count > 1 ? job->row_length : 0,
                                       .work = lw_work_of(&job->less, 1),
-                                      .are_columns = is_column(&job->keys) && is_column(&job->values),
+                                      .are_columns = lw_is_one_column(&job->keys) && lw_is_one_column(&job->values),
                                       .is_sort = true,
                                       .has_offsets = job->offsets.shape != NULL};
     return lw_plan_merge(job->call->ctx->device, &request);

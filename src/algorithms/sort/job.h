@@ -68,6 +68,11 @@ lw_status lw_add_stores(lw_call *call, lw_sorted_items *items, uint64_t count);
 
 static inline uint32_t lw_sorted_size(const lw_sorted_items *items) { return (uint32_t)lw_size_of(items->type); }
 
+/* True of no values too. */
+static inline bool lw_is_one_column(const lw_sorted_items *items) {
+    return !items->type || items->columns[0].type == items->type;
+}
+
 /* For an engine's generator: everything up to and with kernel/items.h. */
 void lw_emit_sorted_items(lw_program *program, const lw_sort_job *job, uint32_t threads);
 

@@ -4,6 +4,7 @@
 #define LW_ALGORITHMS_MERGE_KERNEL_ROOM_H
 
 #include "algorithms/merge/kernel/item.h"
+#include "jit/kernel/async_copy.h"
 
 typedef struct {
 #if LW_HAS_VALUES
@@ -26,43 +27,20 @@ typedef struct {
 LW_DEVICE LW_LOCAL lw_room *lw_room_of(const lw_env *env) { return (LW_LOCAL lw_room *)env->shared; }
 
 /* Without asynchronous copies a thread would have few loads in flight. The simulator follows a GPU that has them. */
-#if LW_PTX_ARCH >= 800
-#define LW_COPIES_IN 1
-#if defined(LW_TARGET_CUDA)
-#define LW_SHARED_ADDRESS_(pointer) ((lw_u32)__cvta_generic_to_shared(pointer))
-#else
-#define LW_SHARED_ADDRESS_(pointer) ((lw_u32)(lw_u64)(pointer))
-#endif
-#define LW_START_COPY_(bytes)                                                                                     \
-    if (size == (bytes))                                                                                          \
-    LW_PTX_ volatile("cp.async.ca.shared.global [%0], [%1], " #bytes ";" ::"r"(LW_SHARED_ADDRESS_(to)), "l"(from) \
-                     : "memory")
-LW_DEVICE void lw_start_unit(LW_LOCAL char *to, const LW_GLOBAL char *from, lw_u32 size) {
-    LW_START_COPY_(4);
-    LW_START_COPY_(8);
-}
-LW_DEVICE void lw_finish_units(void) { LW_PTX_ volatile("cp.async.wait_all;" ::: "memory"); }
-#else
-#if defined(LW_TARGET_HOST)
+#if LW_PTX_ARCH >= 800 || defined(LW_TARGET_HOST)
 #define LW_COPIES_IN 1
 #else
 #define LW_COPIES_IN 0
 #endif
-LW_DEVICE void lw_start_unit(LW_LOCAL char *to, const LW_GLOBAL char *from, lw_u32 size) {
-    lw_u32 words[2];
-    lw_load_piece(words, from, size);
-    lw_store_shared_piece(to, words, size);
-}
-LW_DEVICE void lw_finish_units(void) {}
-#endif
 
 LW_DEVICE void lw_copy_unit(LW_LOCAL char *slots, LW_GLOBAL char *column, lw_u32 unit, lw_bool is_in) {
     lw_u32 words[2];
-    if (is_in) {
-        lw_start_unit(slots, column, unit);
-    } else {
+    if (!is_in) {
         lw_load_shared_piece(words, slots, unit);
         lw_store_piece(column, words, unit);
+    } else if (!lw_start_copy(slots, column, unit)) {
+        lw_load_piece(words, column, unit);
+        lw_store_shared_piece(slots, words, unit);
     }
 }
 
@@ -144,7 +122,7 @@ LW_DEVICE lw_runs lw_load_runs(lw_env *env, lw_u32 source, const lw_splits *spli
         runs.ends[lw_k_] = runs.count += count;
     }
     if (LW_COPIES_IN && is_flat)
-        lw_finish_units();
+        lw_await_copies();
     else
         lw_load_views(env, source, splits, &runs);
     return runs;

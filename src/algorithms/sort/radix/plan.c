@@ -1,6 +1,7 @@
 #include "algorithms/sort/radix/plan.h"
 
 #include "algorithms/sort/radix/protocol.h"
+#include "core/log2.h"
 #include "core/numbers.h"
 #include "core/tuning.h"
 
@@ -26,11 +27,11 @@ static uint32_t bench_bytes(const lw_sort_job *job, lw_radix_shape shape) {
                    warps = threads / job->call->ctx->device->info.warp_size;
     const uint64_t padded = count * 33 / 8 + 256, place = lw_size_of(place_type(job));
     const uint64_t planning =
-        lw_larger(4 * LW_CELLS + 1024, lw_larger(16 * threads + 5120, 2 * count + 512 * warps + 2048));
+        lw_larger(4 * LW_CELLS + 1024, lw_larger(16 * threads + 5120, 2 * count + 1028 * warps + 2080));
     const uint64_t least = lw_larger(4 * threads * shape.bins + padded + 288, planning), ranking = 512 * warps;
     const uint64_t by_places = count * item_size(job) + lw_larger(least, 4 * count + ranking),
-                   by_codes = lw_larger(least, 8 * count + ranking);
-    const bool has_code_tokens = codes_say_all(job) && lw_code_bits(job->keys.type) <= 32;
+                   by_codes = lw_larger(least, lw_larger(8 * count + ranking, 4 * count + 1028 * warps + 2080));
+    const bool has_code_tokens = codes_say_all(job) && lw_code_bits(job->keys.type) <= 32 && !shape.scatters;
     const uint64_t sorting = !has_code_tokens    ? by_places
                              : is_segmented(job) ? lw_larger(by_places, by_codes)
                                                  : by_codes;
@@ -47,9 +48,9 @@ static uint32_t shared_budget(const lw_device *device, uint32_t resident) {
 
 /* Where shared memory is short a block has fewer bins, then fewer threads, and in the end those have fewer items. A
  * thread's bins are an odd number of pieces, which keeps threads in different banks. */
-static lw_radix_shape fit(const lw_sort_job *job, uint32_t threads, uint32_t items, uint32_t resident) {
+static lw_radix_shape fit(const lw_sort_job *job, uint32_t threads, uint32_t items, uint32_t resident, bool scatters) {
     const lw_device *device = job->call->ctx->device;
-    lw_radix_shape shape = {lw_fitting_threads(device, threads), items, 4 * (items / 5 | 1), resident, 0};
+    lw_radix_shape shape = {lw_fitting_threads(device, threads), items, 4 * (items / 5 | 1), resident, 0, scatters};
     while ((shape.shared_bytes = bench_bytes(job, shape)) > shared_budget(device, resident) &&
            shape.threads * shape.items > 128) {
         if (shape.bins > 4)
@@ -70,7 +71,7 @@ uint64_t lw_lay_out_radix_tables(const lw_radix_plan *plan, uint64_t *words) {
     uint64_t offset = LW_BUCKET_TABLE + 2 * plan->buckets * sizeof(lw_bucket);
     for (unsigned k = 0; k < sizeof sizes / sizeof *sizes; offset += sizes[k++])
         if (words) words[LW_ERRAND_TABLE_WORD + k] = offset;
-    return plan->levels ? offset : 0;
+    return plan->levels ? offset : plan->strips ? sizeof(lw_census) : 0;
 }
 
 /* The first two levels promise nothing and each later one settles a digit's bits. Then come the leaves, and their way
@@ -86,22 +87,47 @@ static void plan_tables(const lw_sort_job *job, lw_radix_plan *plan) {
     plan->errands = has_one_level ? lw_smaller(4 * tiles, tiles + (roots << bits)) : 6 * tiles;
 }
 
+uint32_t lw_sorting_blocks(const lw_sort_job *job, lw_radix_shape shape, uint64_t units) {
+    const uint64_t resident = (uint64_t)job->call->ctx->device->multiprocessors * shape.resident;
+    return (uint32_t)lw_smaller(units, lw_larger(resident, LW_FEWEST_SORTING_BLOCKS));
+}
+
+/* Returns whether the array is to be sorted from the lowest digit. A thread then takes each digit's count, and a
+ * group's counts have 32 bits. */
+static bool plan_strips(const lw_sort_job *job, lw_radix_plan *plan) {
+    const lw_device *device = job->call->ctx->device;
+    const uint64_t share = lw_parts_of(job->count, device->multiprocessors);
+    if (plan->is_segmented || !device->keeps_blocks_running) return false;
+    if (lw_code_bits(job->keys.type) > LW_SCATTERED_BITS && share > (uint64_t)LW_SCATTERED_TILES * plan->tile)
+        return false;
+    const uint32_t items = share <= LW_SMALL_SCATTER_SHARE ? LW_SMALL_SCATTER_ITEMS : LW_RADIX_ITEMS;
+    const lw_radix_shape shape = fit(job, LW_RADIX_THREADS, items, LW_RESIDENT_SORTERS, true);
+    const uint64_t tile = (uint64_t)shape.threads * shape.items,
+                   strip_items =
+                       lw_parts_of(lw_parts_of(job->count, tile), lw_sorting_blocks(job, shape, LW_MOST_STRIPS)) * tile;
+    if (shape.threads < LW_MOST_DIGITS || strip_items > UINT32_MAX / LW_GROUP_STRIPS) return false;
+    plan->shape = shape, plan->tile = (uint32_t)tile, plan->digit_bits = LW_DIGIT_BITS;
+    plan->strip_items = strip_items, plan->strips = (uint32_t)lw_parts_of(job->count, strip_items);
+    return true;
+}
+
 lw_radix_plan lw_plan_radix_sort(const lw_sort_job *job) {
     lw_radix_plan plan = {.is_segmented = is_segmented(job),
                           .place = place_type(job),
                           .digit_bits = LW_DIGIT_BITS,
                           .codes_say_all = codes_say_all(job)};
-    plan.shape = fit(job, LW_RADIX_THREADS, LW_RADIX_ITEMS, LW_RESIDENT_SORTERS);
+    plan.shape = fit(job, LW_RADIX_THREADS, LW_RADIX_ITEMS, LW_RESIDENT_SORTERS, false);
     plan.tile = plan.shape.threads * plan.shape.items;
+    plan.digit_bits = (uint32_t)lw_smaller(LW_DIGIT_BITS, lw_log2(plan.shape.threads));
     plan.prefetches = plan.tile * item_size(job) <= LW_PREFETCHED_TILE_BYTES;
     if (!plan.is_segmented && job->count <= plan.tile / 2) {
         const uint32_t threads = job->count <= LW_TINY_SORT_ITEMS ? LW_TINY_SORT_THREADS : LW_SMALL_SORT_THREADS;
         const uint32_t items = (job->count <= LW_TINY_SORT_ITEMS ? LW_TINY_SORT_ITEMS : plan.tile / 2) / threads;
-        const lw_radix_shape small = fit(job, threads, (uint32_t)lw_larger(items, 2), 1);
+        const lw_radix_shape small = fit(job, threads, (uint32_t)lw_larger(items, 2), 1, false);
         const uint32_t tile = small.threads * small.items;
         if (job->count <= tile) plan.shape = small, plan.tile = tile;
     }
-    if ((job->row_length ? job->row_length : job->count) <= plan.tile) return plan;
+    if ((job->row_length ? job->row_length : job->count) <= plan.tile || plan_strips(job, &plan)) return plan;
     /* Its leaves are half full as a rule. */
     if (!plan.is_segmented) plan.shape.bins = 4;
     const uint64_t allowed = lw_scratch_bytes(job->count / 10, item_size(job)) + LW_SORT_TABLE_BYTES;

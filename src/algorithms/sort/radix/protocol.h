@@ -19,6 +19,9 @@ enum {
     LW_SUM_TABLE_WORD
 };
 
+/* A sort from the lowest digit has these instead. */
+enum { LW_STRIPS_WORD = LW_FIRST_ENGINE_WORD, LW_STRIP_ITEMS_WORD, LW_IN_PLACE_WORD };
+
 /* After the start, each level has these four passes. */
 enum { LW_PASS_START, LW_PASS_WORK, LW_PASS_SUM, LW_PASS_SPLIT, LW_PASS_DEAL, LW_LEVEL_PASSES = LW_PASS_DEAL };
 
@@ -84,5 +87,16 @@ enum {
     LW_SPLITTER_TABLE = LW_CELL_TABLE + LW_CELLS * sizeof(lw_u32),
     LW_BUCKET_TABLE = LW_SPLITTER_TABLE + sizeof(lw_u64) * LW_MOST_DIGITS * (1 + LW_MOST_DIGITS)
 };
+
+enum { LW_GROUP_STRIPS = 16, LW_MOST_GROUPS = 17, LW_MOST_STRIPS = LW_MOST_GROUPS * LW_GROUP_STRIPS };
+
+/* The tables of a sort from the lowest digit: how often each digit is in each strip, and in each group of strips. */
+typedef struct {
+    __attribute__((aligned(256))) lw_u32 taken;
+    __attribute__((aligned(256))) lw_u32 done;
+    __attribute__((aligned(256))) lw_u32 varying; /* a bit for each pass that is needed */
+    __attribute__((aligned(256))) lw_u32 groups[sizeof(lw_u64)][LW_MOST_GROUPS][LW_MOST_DIGITS]; /* by pass */
+    lw_u32 strips[LW_MOST_STRIPS][LW_MOST_DIGITS];
+} lw_census;
 
 #endif

@@ -6,16 +6,19 @@
 #include "core/numbers.h"
 #include "core/tuning.h"
 
-enum { LEVELS, LONE, BUNDLES };
+enum { LEVELS, LONE, BUNDLES, PASSES };
 
 static lw_sort_needs needs(const lw_sort_job *job) {
     const lw_radix_plan plan = lw_plan_radix_sort(job);
-    return (lw_sort_needs){lw_lay_out_radix_tables(&plan, NULL), plan.levels != 0};
+    return (lw_sort_needs){lw_lay_out_radix_tables(&plan, NULL), plan.levels || plan.strips};
 }
+
+static bool is_flat(const lw_sorted_items *items) { return lw_is_one_column(items) && items->is_input_plain; }
 
 static void generate(lw_program *program, const void *data) {
     static const char *const files[] = {"algorithms/sort/radix/kernel/levels.h", "algorithms/sort/radix/kernel/lone.h",
-                                        "algorithms/sort/radix/kernel/bundles.h"};
+                                        "algorithms/sort/radix/kernel/bundles.h",
+                                        "algorithms/sort/radix/kernel/passes.h"};
     const lw_sort_variant *variant = data;
     const lw_sort_job *job = variant->job;
     const lw_radix_plan plan = lw_plan_radix_sort(job);
@@ -31,6 +34,8 @@ static void generate(lw_program *program, const void *data) {
         {"HAS_LEVELS", kind == LEVELS},
         {"IS_SEGMENTED", kind == LEVELS && plan.is_segmented},
         {"IS_BUNDLE", kind == BUNDLES},
+        {"SCATTERS", kind == PASSES},
+        {"IS_FLAT", is_flat(&job->keys) && is_flat(&job->values)},
         {"OWN_BINS", shape.bins},
         {"CHILD_ITEMS", plan.tile * LW_CHILD_PERCENT / 100},
         {"FULLEST_PERCENT", LW_FULLEST_LEAF_PERCENT},
@@ -46,6 +51,7 @@ static void generate(lw_program *program, const void *data) {
         {"MOST_RUNS", LW_MOST_HALF_RUNS},
         {"REFINED_RUNS", LW_UNREFINED_HALF_RUNS},
         {"MOST_ROUNDS", LW_MOST_ROUNDS},
+        {"TRIAL_ROUND", LW_TRIAL_ROUND},
         {"UNGUESSED_BITS", LW_UNGUESSED_BITS},
         {"PREFETCHES", plan.prefetches},
         {"LONGEST_TIE", LW_LONGEST_TIE},
@@ -62,33 +68,41 @@ static void generate(lw_program *program, const void *data) {
 }
 
 static lw_status find_kernels(lw_sort_job *job) {
-    static const char *const names[] = {"lw_sort_levels", "lw_sort_lone", "lw_sort_bundles"};
+    static const char *const names[] = {"lw_sort_levels", "lw_sort_lone", "lw_sort_bundles", "lw_sort_passes"};
     const lw_radix_plan plan = lw_plan_radix_sort(job);
-    const bool is_used[] = {plan.levels, !plan.levels && !plan.is_segmented, plan.is_segmented};
+    const bool is_used[] = {plan.levels, !plan.levels && !plan.strips && !plan.is_segmented, plan.is_segmented,
+                            plan.strips};
     const uint64_t traits = (uint64_t)plan.is_segmented << 2 | plan.digit_bits << 4 | plan.place << 8 |
                             plan.shape.items << 16 | (uint64_t)plan.shape.threads << 32;
-    for (uint32_t kind = LEVELS; kind <= BUNDLES; kind++)
+    for (uint32_t kind = LEVELS; kind <= PASSES; kind++)
         if (is_used[kind])
             LW_TRY(
                 lw_find_sort_kernel((lw_sort_variant){job, traits | kind}, names[kind], generate, &job->kernels[kind]));
     return LW_OK;
 }
 
-static uint32_t grid_of(const lw_sort_job *job, lw_radix_shape shape, uint64_t units) {
-    const uint64_t resident = (uint64_t)job->call->ctx->device->multiprocessors * shape.resident;
-    return (uint32_t)lw_smaller(units, lw_larger(resident, LW_FEWEST_SORTING_BLOCKS));
+static lw_status run(lw_sort_job *job, int kind, lw_radix_shape shape, uint32_t blocks) {
+    lw_device *device = job->call->ctx->device;
+    const lw_grid grid = {{blocks, 1, 1}, {shape.threads, 1, 1}, shape.shared_bytes, false};
+    return lw_launch_early(device, job->kernels[kind], &grid, lw_call_words(job->call));
 }
 
-static lw_status run(lw_sort_job *job, int kind, lw_radix_shape shape, uint64_t units) {
-    lw_device *device = job->call->ctx->device;
-    const lw_grid grid = {{grid_of(job, shape, units), 1, 1}, {shape.threads, 1, 1}, shape.shared_bytes, false};
-    return lw_launch_early(device, job->kernels[kind], &grid, lw_call_words(job->call));
+static lw_status launch_passes(lw_sort_job *job, const lw_radix_plan *plan) {
+    uint64_t *words = job->call->words;
+    words[LW_STRIPS_WORD] = plan->strips;
+    words[LW_STRIP_ITEMS_WORD] = plan->strip_items;
+    words[LW_IN_PLACE_WORD] = job->is_in_place || words[LW_ROUND_WORD] + 1 < job->rounds;
+    words[LW_PASS_WORD] = LW_PASS_START;
+    LW_TRY(run(job, PASSES, plan->shape, (uint32_t)lw_parts_of(lw_code_bits(job->keys.type), plan->digit_bits)));
+    words[LW_PASS_WORD] = LW_PASS_WORK;
+    return run(job, PASSES, plan->shape, plan->strips);
 }
 
 static lw_status launch(lw_sort_job *job) {
     const lw_radix_plan plan = lw_plan_radix_sort(job);
     uint64_t *words = job->call->words;
     const uint32_t end = plan.levels ? LW_PASS_SUM + (plan.levels - 1) * LW_LEVEL_PASSES : 0;
+    if (plan.strips) return launch_passes(job, &plan);
     if (!plan.levels && !plan.is_segmented) return run(job, LONE, plan.shape, 1);
     words[LW_PASS_WORD] = LW_PASS_START;
     words[LW_END_PASS_WORD] = end;
@@ -98,14 +112,14 @@ static lw_status launch(lw_sort_job *job) {
 
     lw_lay_out_radix_tables(&plan, words);
     if (plan.levels) LW_TRY(run(job, LEVELS, plan.shape, 1));
-    if (plan.is_segmented)
-        LW_TRY(run(job, BUNDLES, plan.shape,
-                   lw_smaller(job->segment_count, (job->count + job->segment_count) / LW_LEAST_BUNDLE_ITEMS + 1)));
+    const uint64_t bundlers =
+        lw_smaller(job->segment_count, (job->count + job->segment_count) / LW_LEAST_BUNDLE_ITEMS + 1);
+    if (plan.is_segmented) LW_TRY(run(job, BUNDLES, plan.shape, lw_sorting_blocks(job, plan.shape, bundlers)));
     const uint32_t step = job->call->ctx->device->keeps_blocks_running ? end : 1;
     for (uint32_t pass = LW_PASS_WORK; pass < end; pass += step) {
         words[LW_PASS_WORD] = pass;
         words[LW_END_PASS_WORD] = lw_smaller(pass + step, end);
-        LW_TRY(run(job, LEVELS, plan.shape, lw_smaller(plan.rows, plan.errands)));
+        LW_TRY(run(job, LEVELS, plan.shape, lw_sorting_blocks(job, plan.shape, lw_smaller(plan.rows, plan.errands))));
     }
     return LW_OK;
 }

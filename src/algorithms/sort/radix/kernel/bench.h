@@ -6,12 +6,15 @@
 
 /* A token stands for an item while the block works out their order. It is the item's code where that is narrow and says
  * all. Or else it is the item's place in shared memory, where the items then stay as they were loaded. */
-#define LW_TOKENS_ARE_CODES (LW_CODES_SAY_ALL && LW_CODE_BITS <= 32 && !LW_IS_BUNDLE)
+#define LW_TOKENS_ARE_CODES (LW_CODES_SAY_ALL && LW_CODE_BITS <= 32 && !LW_IS_BUNDLE && !LW_SCATTERS)
 #if LW_TOKENS_ARE_CODES
 typedef lw_u32 lw_token;
 #else
 typedef lw_u16 lw_token;
 #endif
+
+/* Whether the order of items with one digit can be seen, even where none is a twin. */
+#define LW_SHOWS_ORDER (!LW_IS_BARE || LW_SCATTERS)
 
 enum {
     LW_BINS = LW_THREADS * LW_OWN_BINS,
@@ -55,13 +58,23 @@ typedef union {
         lw_token orders[2][LW_TILE];
         LW_RANK_STORAGE(LW_LEAF_DIGIT_BITS, LW_THREADS) ranking;
     } digits;
+#if LW_HAS_LEVELS || LW_SCATTERS
+    struct {
+        union {
+            lw_token order[LW_TILE + 2]; /* then one that no place is past */
+            lw_u32 pairs[LW_TILE / 2 + 1];
+        };
+        union {
+            lw_code splitters[LW_DIGITS];
+            lw_place distances[LW_DIGITS]; /* from each digit's places in the order to those in the target */
+        };
+        lw_u32 rises[LW_WARPS];
+        __attribute__((aligned(16))) lw_u32 counts[LW_WARPS][LW_DIGITS];
+    } tile;
+    lw_u32 tallies[LW_TILE];
+#endif
 #if LW_HAS_LEVELS
     lw_u32 counts[LW_PADDED_TILE];
-    struct {
-        lw_token order[LW_TILE];
-        lw_code splitters[LW_DIGITS];
-        LW_RANK_STORAGE(LW_DIGIT_BITS, LW_THREADS) ranking;
-    } tile;
     struct {
         lw_u32 cells[LW_CELLS], digits[LW_DIGITS];
     } sample;
@@ -95,12 +108,16 @@ typedef struct {
     lw_task tasks[2]; /* this and the next */
     lw_extent extents[LW_WARPS];
     lw_u32 totals[2][LW_WARPS];
-    lw_u32 is_unsorted, groups, busy_rounds[2];
+    lw_u32 is_unsorted, groups, late_runs, busy_rounds[2];
     lw_marks marks[LW_TILE / 32];
 #if LW_HAS_LEVELS
     lw_place near_runs[LW_NEAR_RUNS];
     lw_u32 runs, last_tile, last_tile_items; /* where the last run is, and how much of it was taken or skipped */
     lw_u32 level, tickets[2];
+#elif LW_SCATTERS
+    lw_place digit_totals[LW_WARPS];
+    lw_u32 varying;
+    lw_u16 strips[LW_MOST_STRIPS + 1]; /* those of the block, and then a ticket that is none */
 #endif
     lw_u32 segments, items, longest, is_spoiled;
     lw_u64 bounds[2];

@@ -12,6 +12,7 @@ enum {
     LW_WARP_ROUNDS = LW_PARTS_(LW_WARPS, LW_WARP_SIZE), /* for a warp's lanes to look at all warps */
     LW_DIGITS = 1 << LW_DIGIT_BITS,
     LW_CODE_WIDTH = 8 * sizeof(lw_code),
+    LW_CODE_DIGITS = LW_PARTS_(LW_CODE_BITS, LW_DIGIT_BITS),
     LW_HALVES = LW_CODE_WIDTH / 32,
     LW_BATCH = LW_ITEMS < 4 ? LW_ITEMS : 4 /* items that go through several steps together, which saves registers */
 };
@@ -27,8 +28,13 @@ LW_DEVICE lw_u32 lw_first_own(void) { return lw_warp() * LW_WARP_SIZE * LW_ITEMS
     LW_UNROLL                        \
     for (lw_u32 done = 0; (done) < LW_ITEMS; (done) += LW_BATCH)
 
+#define LW_EITHER(a, b) ((a) | (b))
+
 /* A condition that is the same in all threads. A compiler that knows so needs no code for warps that have split. */
 LW_DEVICE lw_bool lw_agreed(lw_bool holds) { return LW_PTX_ARCH ? lw_any(holds, LW_WARP_SIZE) : holds; }
+
+/* The same number. A compiler would work out all that follows from a thread's number before a loop, and spill it. */
+LW_DEVICE lw_u32 lw_afresh(lw_u32 number) { return LW_PTX_ARCH ? lw_shuffle(number, lw_lane(), LW_WARP_SIZE) : number; }
 
 /* For a warp: the sum of the totals of the warps before `end`. */
 LW_DEVICE lw_u32 lw_total_before(const LW_LOCAL lw_u32 *totals, lw_u32 end) {

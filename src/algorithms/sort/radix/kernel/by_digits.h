@@ -6,8 +6,6 @@
 #include "algorithms/sort/radix/kernel/bench.h"
 #include "algorithms/sort/radix/kernel/scale.h"
 
-#define LW_EITHER(a, b) ((a) | (b))
-
 /* Passes take turns with the two orders. */
 LW_DEVICE void lw_order_by_digit(const lw_env *env, LW_LOCAL lw_bench *bench, lw_code base, lw_u32 count, lw_u32 turn,
                                  lw_bool is_of_segment, lw_u32 shift) {

@@ -28,7 +28,8 @@ LW_DEVICE void lw_merge_runs(lw_u32 *tags, lw_u32 run_bits) {
 }
 
 /* A bin that reaches into m half runs is sorted after m rounds, and so is everything after a round that moves nothing.
- * Returns false if that takes too many. Without `keeps_order`, tags with one spot may end in any order. */
+ * Returns false if that takes too many, or seems sure to. Without `keeps_order`, tags with one spot may end in any
+ * order. */
 LW_DEVICE lw_bool lw_sort_runs(LW_LOCAL lw_bench *bench, lw_u32 count, lw_u32 largest_bin, lw_bool keeps_order) {
     const lw_u32 rounds = largest_bin > 1 ? (largest_bin - 2) / LW_HALF_RUN + 2 : 0;
     const lw_u32 ignored = keeps_order || LW_TOKENS_ARE_CODES ? 0 : LW_TILE - 1;
@@ -48,9 +49,12 @@ LW_DEVICE lw_bool lw_sort_runs(LW_LOCAL lw_bench *bench, lw_u32 count, lw_u32 la
         }
         const lw_bool may_stop = round && round + 2 < rounds;
         if (may_stop && moves) (void)lw_atomic_max(bench->busy_rounds + round % 2, round);
+        if (round == LW_TRIAL_ROUND && moves) (void)lw_atomic_add(&bench->late_runs, 1U);
         lw_sync();
         if (may_stop && lw_agreed(bench->busy_rounds[round % 2] != round)) break;
         if (round == LW_MOST_ROUNDS) return false;
+        if (round == LW_TRIAL_ROUND && lw_agreed(rounds > LW_MOST_ROUNDS && 2 * bench->late_runs > LW_MOST_ROUNDS))
+            return false;
     }
     return true;
 }

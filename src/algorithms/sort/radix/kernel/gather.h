@@ -84,27 +84,33 @@ LW_DEVICE void lw_find_sources(const LW_LOCAL lw_bench *bench, const LW_LOCAL lw
 #define LW_ADMIT_(name, item) tokens[lw_k_] = lw_code_of(env, item)
 #define LW_ADMIT_COLUMNS_(name) LW_ADMIT_(name, lw_get_##name(env, name##s, sources[lw_k_]))
 #else
-#define LW_ADMIT_(name, item) bench->name##s[LW_OWN_PLACE] = (item)
-#define LW_ADMIT_COLUMNS_(name) lw_stage_##name##_columns(name##s, sources[lw_k_], bench->name##s + LW_OWN_PLACE)
+#define LW_ADMIT_(name, item) (bench->name##s + own)[lw_k_ * LW_WARP_SIZE] = (item)
+#define LW_ADMIT_COLUMNS_(name) \
+    lw_stage_##name##_columns(name##s, sources[lw_k_], bench->name##s + own + lw_k_ * LW_WARP_SIZE)
 #endif
 
 /* A view gets a loop of its own, so that no branch keeps loads apart. */
 #define LW_START_LOADS_(name, is_plain)                                                               \
-    const lw_##name##_cursor name##s = lw_##name##s_at(env, task->errand.store, task->origin);        \
+    const lw_##name##_cursor name##s = lw_##name##s_at(env, store, origin);                           \
     if (!(is_plain) && name##s.store == LW_INPUT)                                                     \
         LW_EACH_ITEM_(LW_ITEMS) LW_ADMIT_(name, lw_read_##name(env, name##s.first + sources[lw_k_])); \
     else                                                                                              \
         LW_EACH_ITEM_(LW_ITEMS) LW_ADMIT_COLUMNS_(name)
 
 /* The block has met since it last read its items. The thread may use the tokens of its own after lw_await_copies. */
-LW_DEVICE void lw_start_loads(lw_env *env, LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task, lw_u32 *tokens) {
-    lw_place sources[LW_ITEMS];
-    lw_find_sources(bench, task, sources);
+LW_DEVICE void lw_stage_items(lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 store, lw_u64 origin, lw_u32 own,
+                              const lw_place *sources, lw_u32 *tokens) {
     LW_EACH_ITEM_(LW_ITEMS) tokens[lw_k_] = LW_OWN_PLACE;
     LW_START_LOADS_(key, LW_KEYS_ARE_PLAIN);
 #if LW_HAS_VALUES
     LW_START_LOADS_(value, LW_VALUES_ARE_PLAIN);
 #endif
+}
+
+LW_DEVICE void lw_start_loads(lw_env *env, LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task, lw_u32 *tokens) {
+    lw_place sources[LW_ITEMS];
+    lw_find_sources(bench, task, sources);
+    lw_stage_items(env, bench, task->errand.store, task->origin, lw_first_own(), sources, tokens);
 }
 
 /* For a warp. */

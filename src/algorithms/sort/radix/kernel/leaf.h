@@ -21,7 +21,8 @@ LW_DEVICE lw_bool lw_sort_tags(const lw_env *env, LW_LOCAL lw_bench *bench, cons
         LW_EACH_ITEM_(LW_ITEMS) places[lw_k_] = LW_OWN_PLACE;
         lw_sync();
     } else {
-        largest = lw_place_in_bins(bench, task, box, codes, spots, !keeps_order && !bins_suffice, places);
+        largest =
+            lw_place_in_bins(bench, task, box, codes, spots, !LW_IS_BARE || (!keeps_order && !bins_suffice), places);
     }
     if (lw_agreed(keeps_order && largest > LW_MOST_RUNS * LW_HALF_RUN)) return false;
     const lw_u32 count = task->count;
@@ -45,7 +46,8 @@ LW_DEVICE void lw_keep_order(LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *t
  * taken back from there, which saves holding them. */
 LW_DEVICE void lw_order_leaf(const lw_env *env, LW_LOCAL lw_bench *bench, LW_LOCAL lw_task *task, lw_u32 *tokens) {
     lw_code codes[LW_ITEMS];
-    if (lw_thread() == 0) bench->is_unsorted = bench->groups = bench->busy_rounds[0] = bench->busy_rounds[1] = 0;
+    if (lw_thread() == 0)
+        bench->is_unsorted = bench->groups = bench->late_runs = bench->busy_rounds[0] = bench->busy_rounds[1] = 0;
     lw_clear_bins(bench);
     const lw_extent box = lw_survey(env, bench, task, tokens, codes);
     if (lw_agreed(box.least == box.greatest || task->errand.kind == LW_MOVE_SORTED)) {

@@ -2,6 +2,7 @@
 #ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_SHIFT_H
 #define LW_ALGORITHMS_SORT_RADIX_KERNEL_SHIFT_H
 
+#include "algorithms/sort/radix/kernel/barrier.h"
 #include "algorithms/sort/radix/kernel/lists.h"
 
 LW_DEVICE lw_u32 lw_draw_ticket(const lw_env *env, lw_u32 pass) {
@@ -17,14 +18,8 @@ LW_DEVICE lw_u32 lw_next_unit(const lw_env *env, LW_LOCAL lw_bench *bench, lw_u3
 
 LW_DEVICE void lw_await_pass(const lw_env *env, lw_u32 pass, lw_u32 done, lw_u32 units) {
     LW_GLOBAL lw_u32 *all_done = &lw_ledger_of(env)->passes[pass].done;
-    lw_sync();
-    if (lw_thread() == 0) {
-        lw_fence();
-        lw_u32 seen = done ? lw_atomic_add(all_done, done) + done : 0;
-        while (seen < units) seen = lw_atomic_load(all_done);
-        lw_fence();
-    }
-    lw_sync();
+    lw_report_done(all_done, done);
+    lw_await_done(all_done, units);
 }
 
 #endif

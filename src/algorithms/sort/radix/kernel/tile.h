@@ -4,14 +4,14 @@
 
 #include "algorithms/sort/radix/kernel/gather.h"
 #include "algorithms/sort/radix/kernel/put.h"
+#include "algorithms/sort/radix/kernel/rank.h"
 #include "algorithms/sort/radix/kernel/scale.h"
 #include "algorithms/sort/radix/kernel/splitters.h"
 
-/* Items that the tile lacks have the last digit. Returns whether the thread has a twin. */
+/* Returns whether the thread has a twin. */
 LW_DEVICE lw_bool lw_find_own_digits(const lw_env *env, LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task,
                                      const lw_u32 *tokens, lw_u32 *digits) {
     const lw_scale scale = task->bucket.scale;
-    const lw_u32 count = task->count;
     lw_box box = lw_empty_box();
     lw_bool has_twins = false;
     const lw_bool searches = lw_agreed(scale.kind == LW_SPLITTER_SCALE);
@@ -27,28 +27,8 @@ LW_DEVICE lw_bool lw_find_own_digits(const lw_env *env, LW_LOCAL lw_bench *bench
         else
             lw_find_digits(scale, lw_cells(env), codes, digits + done, LW_BATCH);
     }
-    if (lw_agreed(count < LW_TILE))
-        LW_EACH_ITEM_(LW_ITEMS) digits[lw_k_] = LW_EXISTS(count) ? digits[lw_k_] : LW_DIGITS - 1;
-
     lw_post_box(box, bench->extents);
     return has_twins;
-}
-
-/* Joins each digit with its rank in the warp. No one can see the order of bare items, so they take their ranks from
- * atomics, unless those would queue for one count or some items are absent. */
-LW_DEVICE void lw_rank_own_digits(LW_LOCAL lw_u32 *pairs, lw_bool keeps_order, lw_u32 *digits) {
-    const lw_u32 alike = lw_count_bits(lw_ballot(digits[0] == lw_broadcast(digits[0], 0, LW_WARP_SIZE), LW_WARP_SIZE));
-    lw_clear_warp_counts_(pairs, LW_DIGITS, LW_WARP_SIZE);
-    if (LW_IS_BARE && !lw_any(keeps_order || alike > LW_WARP_SIZE / LW_CROWDED_SHARE, LW_WARP_SIZE)) {
-        LW_EACH_ITEM_(LW_ITEMS) {
-            const lw_u32 digit = digits[lw_k_], shift = digit % 2 * 16;
-            digits[lw_k_] = lw_packed_(digit, lw_atomic_add(pairs + digit / 2, 1U << shift) >> shift & 0xFFFF);
-        }
-    } else {
-        LW_EACH_ITEM_(LW_ITEMS)
-            digits[lw_k_] = lw_packed_(
-                digits[lw_k_], lw_rank_in_warp_((LW_LOCAL lw_u16 *)pairs, digits[lw_k_], LW_DIGIT_BITS, LW_WARP_SIZE));
-    }
 }
 
 /* For one warp. */
@@ -63,20 +43,16 @@ LW_DEVICE void lw_report_box(const lw_env *env, const LW_LOCAL lw_bench *bench, 
 /* Replaces the tokens of the thread's own items by those of its stored places. */
 LW_DEVICE void lw_order_tile(const lw_env *env, LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task,
                              lw_u32 *tokens) {
-    const LW_LOCAL lw_u16 *starts = bench->room.tile.ranking.counts[lw_warp()];
-    lw_u32 ranks[LW_ITEMS];
-    const lw_bool has_twins = lw_find_own_digits(env, bench, task, tokens, ranks);
-    lw_rank_own_digits(bench->room.tile.ranking.pairs[lw_warp()],
-                       has_twins || (lw_warp() + 1) * LW_WARP_SIZE * LW_ITEMS > task->count, ranks);
-    lw_sync();
-    if (lw_agreed(lw_warp() == LW_WARPS / 2)) lw_report_box(env, bench, task);
-    lw_stack_warps_(bench->room.tile.ranking.pairs[0], LW_DIGITS, LW_WARPS, LW_WARP_SIZE);
-    lw_sync();
-    const lw_u32 row = task->bucket.first_row + (lw_u32)((task->begin - task->bucket.begin) / LW_TILE);
-    LW_EACH_SHARE(k, LW_DIGITS / 2)((LW_GLOBAL lw_u32 *)lw_row_of(env, row))[k] = bench->room.tile.ranking.pairs[0][k];
-    LW_EACH_ITEM_(LW_ITEMS) ranks[lw_k_] = (ranks[lw_k_] >> 16) + starts[ranks[lw_k_] & 0xFFFF];
-    LW_EACH_ITEM_(LW_ITEMS) bench->room.tile.order[ranks[lw_k_]] = (lw_token)tokens[lw_k_];
-    lw_sync();
+    LW_NO_UNROLL
+    for (lw_bool votes = false;; votes = true) {
+        lw_u32 digits[LW_ITEMS];
+        const lw_bool has_twins = lw_find_own_digits(env, bench, task, tokens, digits);
+        const lw_span span = lw_count_digits(bench, task->count, digits);
+        if (lw_agreed(lw_warp() == LW_WARPS / 2)) lw_report_box(env, bench, task);
+        const lw_u32 row = task->bucket.first_row + (lw_u32)((task->begin - task->bucket.begin) / LW_TILE);
+        if (lw_thread() < LW_DIGITS) lw_row_of(env, row)[lw_thread()] = (lw_u16)span.start;
+        if (lw_place_tokens(bench, task->count, votes || has_twins, span, digits, tokens)) break;
+    }
     lw_read_order(bench->room.tile.order, task, tokens);
 }
 

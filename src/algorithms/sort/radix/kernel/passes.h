@@ -1,0 +1,92 @@
+/* Sorts from the lowest digit up, in one launch whose time hardly depends on the keys. In each pass blocks count their
+ * strips, wait for each other, scatter them, and wait again. A digit that no keys differ in gets no pass. */
+#include "algorithms/sort/radix/kernel/scatter.h"
+
+/* In the first pass a block takes strips until none is left, so every strip that it waits for has a running owner. As
+ * a rule it gets one. Returns whether it has a kth. */
+LW_DEVICE lw_bool lw_owns(const lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 k, lw_pass pass) {
+    if (pass.number == 0) {
+        if (lw_thread() == 0) bench->strips[k] = (lw_u16)lw_atomic_add(&lw_census_of(env)->taken, 1U);
+        lw_sync();
+    }
+    return lw_agreed(bench->strips[k] < lw_strip_count(env));
+}
+
+/* Returns how many strips the block has. The last stays in shared memory if it is one tile. */
+LW_DEVICE lw_u32 lw_count_own_strips(lw_env *env, LW_LOCAL lw_bench *bench, lw_pass pass, lw_code first,
+                                     lw_u32 *held_start) {
+    lw_u32 owned = 0;
+    for (; lw_owns(env, bench, owned, pass); owned++) {
+        const lw_u32 number = bench->strips[owned];
+        const lw_strip strip = lw_strip_at(env, number);
+        if (lw_strips_are_tiles(env)) {
+            lw_stage_tile(env, bench, strip, pass);
+            *held_start = lw_order_staged(env, bench, (lw_u32)(strip.end - strip.begin), pass, &number, first).start;
+        } else {
+            lw_code varying = 0;
+            const lw_u32 count = lw_count_strip(env, bench, strip, pass, first, &varying);
+            lw_publish_strip(env, bench, number, pass, count, varying);
+        }
+    }
+    return owned;
+}
+
+/* Passes take turns with the stores so that the last reaches the target. In place, the first must not write home, so an
+ * odd number of them ends in the spare store. */
+LW_DEVICE void lw_run_passes(lw_env *env, LW_LOCAL lw_bench *bench) {
+    LW_GLOBAL lw_census *census = lw_census_of(env);
+    const lw_code first = lw_code_of(env, lw_load_key(env, lw_source(env), 0));
+    lw_pass pass = {0, lw_source(env), 0};
+    lw_u32 left = 0, wanted = 0, owned; /* `left` has a bit for each pass to come */
+    lw_bool ends_in_spare = false;
+    if (lw_thread() == 0) bench->varying = 0;
+    LW_NO_UNROLL
+    for (;; pass.number = lw_lowest_bit(left)) {
+        lw_u32 held_start = 0;
+        owned = lw_count_own_strips(env, bench, pass, first, &held_start);
+        if (lw_agreed(!owned)) return;
+        lw_await_done(&census->done, wanted += lw_strip_count(env));
+        if (pass.number == 0) {
+            left = census->varying;
+            ends_in_spare = lw_word(env, LW_IN_PLACE_WORD) && lw_count_bits(left) % 2;
+        }
+        if (LW_CODES_SAY_ALL && lw_agreed(left == 1U << pass.number && pass.from == LW_INPUT)) {
+            lw_fill_strips(env, bench, owned, pass, first);
+            return;
+        }
+        if (lw_agreed(left >> pass.number & 1)) {
+            left &= left - 1;
+            pass.to = (lw_count_bits(left) + ends_in_spare) % 2 ? LW_SPARE : left ? LW_HOME : lw_target(env);
+            LW_NO_UNROLL
+            for (lw_u32 k = owned; k--;)
+                lw_scatter_strip(env, bench, bench->strips[k], pass, lw_strips_are_tiles(env) && k == owned - 1,
+                                 held_start);
+            if (lw_agreed(!left && !ends_in_spare)) return;
+            lw_report_done(&census->done, owned);
+            lw_await_done(&census->done, wanted += lw_strip_count(env));
+            pass.from = pass.to;
+        }
+        if (lw_agreed(!left)) break;
+    }
+    for (lw_u32 k = 0; k < owned && !lw_is_target(env, pass.from); k++)
+        lw_move_strip(env, lw_strip_at(env, bench->strips[k]), pass.from);
+}
+
+/* A block for each digit of the codes. */
+LW_DEVICE void lw_clear_census(const lw_env *env) {
+    LW_GLOBAL lw_census *census = lw_census_of(env);
+    LW_EACH_SHARE(k, LW_PARTS_(lw_strip_count(env), LW_GROUP_STRIPS) * LW_DIGITS)
+    census->groups[lw_block_index(0)][k / LW_DIGITS][k % LW_DIGITS] = 0;
+    if (lw_block_index(0) == 0 && lw_thread() == 0) census->taken = census->done = census->varying = 0;
+}
+
+LW_ENTRY(LW_RESIDENT_BOUND) {
+    lw_env env;
+    LW_ENTER(env);
+    lw_await_earlier_kernels();
+    if (lw_word(&env, LW_PASS_WORD) == LW_PASS_START)
+        lw_clear_census(&env);
+    else
+        lw_run_passes(&env, (LW_LOCAL lw_bench *)env.shared);
+    lw_report_fault(&env);
+}

@@ -1,0 +1,56 @@
+/* Brings a strip's tile into shared memory. */
+#ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_STAGE_H
+#define LW_ALGORITHMS_SORT_RADIX_KERNEL_STAGE_H
+
+#include "algorithms/sort/radix/kernel/gather.h"
+#include "algorithms/sort/radix/kernel/strips.h"
+
+/* A warp copies its own items of a whole tile. */
+LW_DEVICE void lw_stage_pieces(LW_LOCAL char *to, const LW_GLOBAL char *from, lw_u32 item_size, lw_u32 thread) {
+    const lw_u32 size = LW_ITEMS * LW_WARP_SIZE * item_size, lane = thread % LW_WARP_SIZE,
+                 first = thread / LW_WARP_SIZE * size + 16 * lane;
+    to += first, from += first;
+    LW_EACH_ITEM_(LW_PARTS_(size, 16 * LW_WARP_SIZE)) {
+        const lw_u32 at = lw_k_ * 16 * LW_WARP_SIZE;
+        lw_u32 words[4];
+        if ((size % (16 * LW_WARP_SIZE) && at + 16 * lane >= size) || lw_start_copy(to + at, from + at, 16)) continue;
+        lw_load_piece(words, from + at, 16);
+        lw_store_shared_piece(to + at, words, 16);
+    }
+}
+
+/* Returns false unless keys and values are each one aligned column. */
+LW_DEVICE lw_bool lw_stage_flat_tile(const lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 store, lw_place begin) {
+#if LW_IS_FLAT
+    const lw_u32 thread = lw_afresh(lw_thread());
+    const LW_GLOBAL char *keys = (const LW_GLOBAL char *)(LW_KEY_COLUMNS(LW_SAME, env, store) + begin);
+#if LW_HAS_VALUES
+    const LW_GLOBAL char *values = (const LW_GLOBAL char *)(LW_VALUE_COLUMNS(LW_SAME, env, store) + begin);
+    if (lw_agreed(((lw_u64)keys | (lw_u64)values) % 16)) return false;
+    lw_stage_pieces((LW_LOCAL char *)bench->values, values, sizeof(lw_value), thread);
+#else
+    if (lw_agreed((lw_u64)keys % 16)) return false;
+#endif
+    lw_stage_pieces((LW_LOCAL char *)bench->keys, keys, sizeof(lw_key), thread);
+#endif
+    return LW_IS_FLAT;
+}
+
+/* The first tile of what is left of a strip. Has a barrier at its start. */
+LW_DEVICE void lw_stage_tile(lw_env *env, LW_LOCAL lw_bench *bench, lw_strip rest, lw_pass pass) {
+    const lw_u32 count = lw_piece_count(rest.end - rest.begin, 0, LW_TILE);
+    lw_u32 tokens[LW_ITEMS];
+    lw_place sources[LW_ITEMS];
+    lw_sync();
+    const lw_u32 own = lw_afresh(lw_first_own());
+    if (lw_agreed(count < LW_TILE) || !lw_stage_flat_tile(env, bench, pass.from, rest.begin)) {
+        LW_EACH_ITEM_(LW_ITEMS) sources[lw_k_] = lw_op_min(own + lw_k_ * LW_WARP_SIZE, count - 1);
+        lw_stage_items(env, bench, pass.from, rest.begin, own, sources, tokens);
+    }
+    if (lw_is_scout() && rest.end - rest.begin > LW_TILE)
+        lw_prefetch_items(env, pass.from, rest.begin + LW_TILE, lw_piece_count(rest.end - rest.begin, 1, LW_TILE));
+    lw_await_copies();
+    lw_sync_warp();
+}
+
+#endif
