@@ -74,6 +74,7 @@ add_library(lanework::static ALIAS lanework_static)
 add_library(lanework::device ALIAS lanework_device)
 
 add_executable(lanework_tool tools/lanework.c)
+target_include_directories(lanework_tool PRIVATE src)
 target_link_libraries(lanework_tool PRIVATE lanework_static)
 set_target_properties(lanework_tool PROPERTIES OUTPUT_NAME lanework)
 

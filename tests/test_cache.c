@@ -13,7 +13,7 @@ static int make_root(__attribute__((unused)) void **state) {
     snprintf(root, sizeof root, "/tmp/lanework 'a\" $(b) XXXXXX");
     if (!mkdtemp(root)) return -1;
     snprintf(cache, sizeof cache, "%s/lanework", root);
-    return setenv("XDG_CACHE_HOME", root, 1) || setenv("TMPDIR", root, 1);
+    return unsetenv("LANEWORK_CACHE_MIB") || setenv("XDG_CACHE_HOME", root, 1) || setenv("TMPDIR", root, 1);
 }
 
 static int remove_one(const char *path, __attribute__((unused)) const struct stat *status,
@@ -127,8 +127,50 @@ TEST(a_folder_that_others_can_write_to_is_not_used) {
     assert_int_equal(apply("x + k", 1), 5);
 }
 
+static const char *in_cache(const char *name) {
+    static char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", cache, name);
+    return path;
+}
+
+static void plant(const char *name, off_t size, time_t used) {
+    const int file = open(in_cache(name), O_WRONLY | O_CREAT, 0600);
+    assert_int_equal(ftruncate(file, size) || futimens(file, (struct timespec[]){{used, 0}, {used, 0}}) || close(file),
+                     0);
+}
+
+TEST(the_least_recently_used_entries_go_at_the_limit) {
+    const char *const names[] = {"0123456789abcdef0123456789abcdef.0123456789abcdef.tmp",
+                                 "1123456789abcdef0123456789abcdef", "2123456789abcdef0123456789abcdef",
+                                 "0123456789abcdef0123456789abcdef.notes"};
+    setenv("LANEWORK_CACHE_MIB", "1", 1);
+    assert_int_equal(apply_on("cpu", "x + k", 1), 5);
+    const listing oldest = list(cache);
+    assert_int_equal(utimensat(AT_FDCWD, oldest.path, (struct timespec[]){{1, 0}, {1, 0}}, 0), 0);
+    for (int k = 0; k < 4; k++) plant(names[k], 600 << 10, k < 3 ? 2 + k : 1);
+    assert_int_equal(apply_on("cpu", "x + k", 2), 6);
+    assert_int_equal(apply_on("cpu", "x - k", 2), 2);
+    for (int k = 0; k < 4; k++) assert_int_equal(access(in_cache(names[k]), F_OK) == 0, k >= 2);
+    assert_true(access(oldest.path, F_OK) == 0 && list(cache).count == 4);
+}
+
+TEST(a_limit_of_zero_keeps_nothing_and_a_bad_one_is_refused) {
+    setenv("LANEWORK_CACHE_MIB", "0", 1);
+    assert_int_equal(apply("x + k", 1), 5);
+    assert_int_equal(list(root).count, 0);
+    const char *const bad[] = {"1G", "-1", "1.5", "99999999999999999999"};
+    for (size_t k = 0; k < LENGTH(bad); k++) {
+        int value = 4;
+        setenv("LANEWORK_CACHE_MIB", bad[k], 1);
+        REFUSED(lw_fill(ctx, LW_HOST(&value, 1), LW_VALUE(1)), "LANEWORK_CACHE_MIB must be a whole number");
+        assert_int_equal(value, 4);
+    }
+}
+
 #define IN_OWN_CACHE(name) cmocka_unit_test_setup_teardown(name, make_root, remove_root)
 SUITE(IN_OWN_CACHE(a_kernel_is_compiled_once_for_all_captured_values),
       IN_OWN_CACHE(other_text_or_devices_or_options_get_their_own_entry), IN_OWN_CACHE(an_upgraded_compiler_is_noticed),
       IN_OWN_CACHE(damaged_or_swapped_entries_are_replaced),
-      IN_OWN_CACHE(a_folder_that_others_can_write_to_is_not_used))
+      IN_OWN_CACHE(a_folder_that_others_can_write_to_is_not_used),
+      IN_OWN_CACHE(the_least_recently_used_entries_go_at_the_limit),
+      IN_OWN_CACHE(a_limit_of_zero_keeps_nothing_and_a_bad_one_is_refused))

@@ -1,8 +1,12 @@
 /* The lanework command. */
+#include "jit/cache_folder.h"
+#include <errno.h>
+#include <inttypes.h>
 #include <lanework.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static int info(void) {
     const size_t count = lw_list_devices(NULL, 0);
@@ -26,12 +30,38 @@ static int info(void) {
     return 0;
 }
 
+static int fail(const char *subject, const char *cause) {
+    fprintf(stderr, "lanework cache: %s: %s\n", subject, cause);
+    return 1;
+}
+
+static int cache(bool clears) {
+    char path[PATH_MAX];
+    uint64_t limit;
+    if (!lw_cache_path(path)) return fail("there is none", "set HOME or XDG_CACHE_HOME to an absolute path");
+    if (lw_cache_limit(&limit) != LW_OK) return fail(path, lw_last_error());
+    lw_cache_use use = {0, 0};
+    const int folder = lw_open_cache(false);
+    if (folder < 0 && errno == EPERM)
+        return fail(path, "it is not used, since somebody else owns it or can write to it");
+    if (folder < 0 ? errno != ENOENT : !lw_trim_cache(folder, clears ? 0 : UINT64_MAX, &use))
+        return fail(path, strerror(errno));
+    if (folder >= 0) close(folder);
+    printf("%s\n%" PRIu64 " kernel%s, %.1f of %" PRIu64 " MiB\n", path, use.files, use.files == 1 ? "" : "s",
+           (double)use.bytes / (1 << 20), limit >> 20);
+    return 0;
+}
+
 int main(int argc, char **argv) {
+    if (argc == 3 && strcmp(argv[1], "cache") == 0 && strcmp(argv[2], "clear") == 0) return cache(true);
     const char *command = argc == 2 ? argv[1] : "";
     if (strcmp(command, "info") == 0) return info();
+    if (strcmp(command, "cache") == 0) return cache(false);
     if (strcmp(command, "--version") == 0) return puts("Lanework " LW_VERSION) < 0;
     const bool wants_help = strcmp(command, "--help") == 0 || strcmp(command, "-h") == 0;
-    fputs("usage: lanework info       list the devices, and why any back end is unavailable\n"
+    fputs("usage: lanework info          list the devices, and why any back end is unavailable\n"
+          "       lanework cache         show where compiled kernels are kept, and their size\n"
+          "       lanework cache clear   delete them\n"
           "       lanework --version\n",
           wants_help ? stdout : stderr);
     return wants_help ? 0 : 2;

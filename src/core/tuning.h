@@ -239,4 +239,11 @@ enum {
     LW_TOP_RESULT_WORK = 256
 };
 
+enum {
+    /* The kernel cache. */
+    LW_CACHE_MIB = 512,
+    LW_CACHE_TRIMS = 128,           /* on average, while as much as the limit is written, */
+    LW_LEAST_CACHED_BYTES = 8 << 10 /* where an entry counts as this or more */
+};
+
 #endif

@@ -1,45 +1,21 @@
-/* An entry is named by its key, and holds the binary followed by a hash of it that the key seeds. */
+/* An entry is named by its key, and holds the binary followed by a hash of it that the key seeds. Its time is that of
+ * its last use. */
 #include "jit/disk_cache.h"
 
+#include "core/numbers.h"
+#include "core/tuning.h"
+#include "jit/cache_folder.h"
 #include "jit/file.h"
 #include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void make_folders(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = 0;
-        mkdir(path, 0700);
-        *slash = '/';
-    }
-}
-
-/* Entries are code, so the folder is used only if nobody else can write to it. They are then reached through the
- * descriptor, where renaming a parent folder cannot swap them. */
-static int open_folder(bool creates) {
-    const char *cache = secure_getenv("XDG_CACHE_HOME");
-    const bool has_cache = cache && *cache == '/';
-    const char *base = has_cache ? cache : secure_getenv("HOME");
-    char path[PATH_MAX];
-    if (!base || *base != '/') return -1;
-    if (snprintf(path, sizeof path, "%s%s/lanework/", base, has_cache ? "" : "/.cache") >= PATH_MAX) return -1;
-    if (creates) make_folders(path);
-    const int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0) return -1;
-    struct stat status;
-    if (fstat(folder, &status) == 0 && status.st_uid == geteuid() && !(status.st_mode & (S_IWGRP | S_IWOTH)))
-        return folder;
-    close(folder);
-    return -1;
-}
-
 typedef struct {
-    char text[33];
+    char text[LW_ENTRY_NAME_LENGTH + 1];
 } entry_name;
 
 static entry_name name_of(lw_hash key) {
@@ -51,10 +27,11 @@ static entry_name name_of(lw_hash key) {
 static lw_hash seal_of(lw_hash key, const void *binary, size_t size) { return lw_hash_of(binary, size, key.low); }
 
 bool lw_disk_cache_read(lw_hash key, lw_bytes *binary) {
-    const int folder = open_folder(false);
+    const int folder = lw_open_cache(false);
     if (folder < 0) return false;
     lw_bytes entry;
     const bool is_found = lw_read_file(folder, name_of(key).text, &entry);
+    if (is_found) utimensat(folder, name_of(key).text, NULL, AT_SYMLINK_NOFOLLOW);
     close(folder);
     if (!is_found) return false;
     if (entry.size > sizeof(lw_hash)) {
@@ -69,8 +46,13 @@ bool lw_disk_cache_read(lw_hash key, lw_bytes *binary) {
     return false;
 }
 
-void lw_disk_cache_write(lw_hash key, lw_bytes binary) {
-    const int folder = open_folder(true);
+/* Measuring the folder is slow, so the key draws lots for it, weighted by the entry's share of the limit. */
+static bool must_trim(lw_hash key, size_t size, uint64_t limit) {
+    return key.high % limit < LW_CACHE_TRIMS * lw_larger(size, LW_LEAST_CACHED_BYTES);
+}
+
+void lw_disk_cache_write(lw_hash key, lw_bytes binary, uint64_t limit) {
+    const int folder = binary.size < limit ? lw_open_cache(true) : -1;
     if (folder < 0) return;
     const lw_hash seal = seal_of(key, binary.data, binary.size);
     char *entry = malloc(binary.size + sizeof seal);
@@ -80,5 +62,6 @@ void lw_disk_cache_write(lw_hash key, lw_bytes binary) {
         lw_write_file(folder, name_of(key).text, entry, binary.size + sizeof seal);
     }
     free(entry);
+    if (must_trim(key, binary.size, limit)) lw_trim_cache(folder, limit, &(lw_cache_use){0});
     close(folder);
 }

@@ -1,5 +1,6 @@
 #include "jit/kernel_cache.h"
 
+#include "jit/cache_folder.h"
 #include "jit/diagnostics.h"
 #include "jit/disk_cache.h"
 #include "jit/file.h"
@@ -21,12 +22,14 @@ static lw_status dump_source(const lw_program *program, lw_hash source, const ch
 
 static lw_status build(lw_device *device, const lw_program *program, lw_hash source, lw_kernel **kernel) {
     const lw_hash parts[] = {source, device->compiler}, key = lw_hash_of(parts, sizeof parts, 0);
+    uint64_t limit;
+    LW_TRY(lw_cache_limit(&limit));
     lw_bytes output = {0};
     lw_status status = LW_OK;
     if (!lw_disk_cache_read(key, &output)) {
         status = device->backend->compile(device, program->source, &output);
         if (status == LW_ERROR_COMPILE) status = lw_explain_log(program, output.data);
-        if (status == LW_OK) lw_disk_cache_write(key, output);
+        if (status == LW_OK) lw_disk_cache_write(key, output, limit);
     }
     const lw_status dumped = dump_source(program, source, status == LW_OK ? "c" : "failed");
     if (dumped != LW_OK) status = dumped;
