@@ -2,6 +2,7 @@
 #include "sort_support.h"
 
 LW_STRUCT(parcel, uint64_t words[12];);
+LW_STRUCT(colour, uint8_t red, green, blue;);
 LW_STRUCT(version, uint8_t parts[3]; float build;);
 
 TEST(integers_are_sorted) {
@@ -77,6 +78,24 @@ TEST(millions_of_wide_integers_are_sorted) {
 TEST(narrow_keys_are_sorted_in_strips_of_several_tiles) {
     const spread kinds[] = {UNIFORM, NARROW, ALL_EQUAL, FEW};
     for (size_t k = 0; k < LENGTH(kinds); k++) check_by_indices(LW_I16, kinds[k], device()->is_gpu ? 5000001 : 60001);
+}
+
+/* No piece of 16 bytes holds whole keys. */
+TEST(keys_of_three_bytes_are_counted_whole) {
+    const uint32_t count = device()->is_gpu ? 3000001 : 30001, step = (1 << 24) / count;
+    colour *keys = malloc(count * sizeof *keys);
+    assert_non_null(keys);
+    for (uint64_t i = 0; i < count; i++) {
+        const uint32_t number = i * 1000003 % count * step;
+        keys[i] = (colour){number >> 16, number >> 8 & 255, number & 255};
+    }
+    const lw_array array = lw_host(LW_TYPE(colour), keys, count);
+    OK(lw_sort(ctx, array, array, NULL));
+    uint32_t right = 0;
+    while (right < count && (keys[right].red * 256U + keys[right].green) * 256 + keys[right].blue == right * step)
+        right++;
+    free(keys);
+    assert_int_equal(right, count);
 }
 
 /* Each choice of the bytes that vary has its own passes, and so its own way from the input to the output. */
@@ -259,10 +278,10 @@ TEST(bad_sorts_are_refused_and_write_nothing) {
 
 SUITE(T(integers_are_sorted), T(large_inputs_take_several_levels), T(millions_of_floats_are_sorted),
       T(millions_of_wide_integers_are_sorted), T(narrow_keys_are_sorted_in_strips_of_several_tiles),
-      T(constant_digits_are_skipped_in_place_or_not), T(floats_without_values_keep_the_order_of_zeros_and_nans),
-      T(values_follow_their_keys_in_a_stable_order), T(zeros_of_both_signs_tie),
-      T(nans_tie_as_greatest_and_keep_their_bits), T(narrow_types_are_sorted_as_one_zip), T(bytes_are_sorted_in_rows),
-      T(wide_zips_give_an_argsort), T(segments_of_any_lengths_are_sorted), T(items_outside_the_segments_stay),
-      T(bad_offsets_are_faults_that_touch_nothing_else), T(a_comparison_replaces_the_order),
-      T(wide_values_are_sorted_in_place), T(structs_compare_field_by_field), T(views_may_be_read_and_written),
-      T(scratch_is_the_items_and_a_tenth), T(bad_sorts_are_refused_and_write_nothing))
+      T(keys_of_three_bytes_are_counted_whole), T(constant_digits_are_skipped_in_place_or_not),
+      T(floats_without_values_keep_the_order_of_zeros_and_nans), T(values_follow_their_keys_in_a_stable_order),
+      T(zeros_of_both_signs_tie), T(nans_tie_as_greatest_and_keep_their_bits), T(narrow_types_are_sorted_as_one_zip),
+      T(bytes_are_sorted_in_rows), T(wide_zips_give_an_argsort), T(segments_of_any_lengths_are_sorted),
+      T(items_outside_the_segments_stay), T(bad_offsets_are_faults_that_touch_nothing_else),
+      T(a_comparison_replaces_the_order), T(wide_values_are_sorted_in_place), T(structs_compare_field_by_field),
+      T(views_may_be_read_and_written), T(scratch_is_the_items_and_a_tenth), T(bad_sorts_are_refused_and_write_nothing))

@@ -37,14 +37,14 @@ LW_DEVICE lw_u32 lw_digit_in(lw_code code, lw_pass pass) {
     return (lw_u32)(code >> pass.number * LW_DIGIT_BITS) % LW_DIGITS;
 }
 
-/* Of a whole tile, in any order. Returns false unless the keys are one aligned column of less than words. */
+/* Of a whole tile, in any order. Returns false unless the keys are one aligned column of 1 or 2 bytes. */
 LW_DEVICE lw_bool lw_load_narrow_codes(const lw_env *env, lw_u32 store, lw_place begin, lw_code *codes) {
 #if LW_IS_FLAT && LW_ITEMS % 16 == 0
     enum { pieces = LW_ITEMS * sizeof(lw_key) / 16 };
     const LW_GLOBAL char *from = (const LW_GLOBAL char *)(LW_KEY_COLUMNS(LW_SAME, env, store) + begin);
     lw_u32 words[4 * pieces];
     lw_key keys[LW_ITEMS];
-    if (sizeof(lw_key) >= 4 || lw_agreed((lw_u64)from % 16)) return false;
+    if (sizeof(lw_key) > 2 || lw_agreed((lw_u64)from % 16)) return false;
     LW_EACH_ITEM_(pieces) lw_load_piece(words + 4 * lw_k_, from + 16 * LW_STRIPED_PLACE, 16);
     lw_copy_bytes(keys, words, sizeof keys);
     LW_EACH_ITEM_(LW_ITEMS) codes[lw_k_] = lw_code_of(env, keys[lw_k_]);
