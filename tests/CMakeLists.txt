@@ -15,7 +15,7 @@ endif()
 
 add_library(test_support STATIC support.c sort_support.c sweep_operators.c sweep_support.c)
 target_link_libraries(test_support PUBLIC lanework "${CMOCKA_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS} m)
-set(suites exchange transform replace collectives block_sort shuffle gather views functions launch decompose context cache)
+set(suites exchange transform replace collectives block_sort shuffle gather views functions launch decompose context cache log)
 set(algorithm_suites reduce scan select segments search histogram sort merge top_k)
 set(opencl_suites opencl intel_subgroups)
 foreach(suite IN LISTS suites algorithm_suites opencl_suites ITEMS cpu_sort sweep_types board large lacks graphs)

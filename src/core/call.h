@@ -31,6 +31,7 @@ typedef struct {
     lw_context *ctx;
     unsigned word_count, region_count;
     bool touches_host, can_fault;
+    double start;                              /* if it is logged */
     uint16_t buffer_words[1 + LW_MAX_REGIONS]; /* the fault record's, then each region's */
     uint64_t words[LW_MAX_CALL_WORDS];
     lw_region regions[LW_MAX_REGIONS];

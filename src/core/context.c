@@ -1,6 +1,7 @@
 /* Choosing, opening and closing devices. */
 #include "core/context.h"
 
+#include "core/log.h"
 #include "core/memory.h"
 #include "core/text.h"
 #include <inttypes.h>
@@ -73,8 +74,13 @@ static lw_status adopt(const char *name, void *stream, lw_device **device) {
 
 static lw_status begin_context(lw_context **ctx) {
     if (!ctx) return lw_refuse("ctx is NULL");
+    lw_log_level log;
+    *ctx = NULL;
+    LW_TRY(lw_choose_log(&log));
     *ctx = calloc(1, sizeof **ctx);
-    return *ctx ? LW_OK : lw_out_of_memory();
+    if (!*ctx) return lw_out_of_memory();
+    (*ctx)->log = log;
+    return LW_OK;
 }
 
 static lw_status end_context(lw_context **ctx, lw_status status) {

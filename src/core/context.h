@@ -4,8 +4,11 @@
 #include "backends/backend.h"
 #include "core/table.h"
 
+typedef enum { LW_LOG_NOTHING, LW_LOG_CALLS, LW_LOG_TIMES } lw_log_level;
+
 struct lw_context {
     lw_device *device;
+    lw_log_level log;
     lw_table kernels_by_call;   /* borrows from kernels_by_source */
     lw_table kernels_by_source; /* so that calls that generate the same source share a kernel */
     lw_buffer scratch;

@@ -1,5 +1,6 @@
 #include "core/staging.h"
 
+#include "core/log.h"
 #include "core/memory.h"
 #include "core/tuning.h"
 #include <stdlib.h>
@@ -93,6 +94,7 @@ lw_status lw_stage_in(lw_call *call) {
     span spans[LW_MAX_REGIONS];
     size_t offsets[LW_MAX_REGIONS];
     const unsigned span_count = merge_spans(call, spans);
+    LW_TRY(lw_log_start(call));
     LW_TRY(lw_reserve_scratch(ctx, lay_out(call, spans, span_count, offsets)));
 
     const lw_region *end = call->regions + call->region_count;
@@ -156,7 +158,7 @@ static lw_status wait_for_host_memory(lw_call *call, lw_status status) {
     return status;
 }
 
-lw_status lw_stage_out(lw_call *call, lw_status status) {
+static lw_status bring_all_back(lw_call *call, lw_status status) {
     const lw_region *end = call->regions + call->region_count;
     for (const lw_region *region = call->regions; region < end && status == LW_OK; region++)
         if (is_staged(call, region) && region->access & LW_WRITE && region->size && !letter_of(call, region))
@@ -170,6 +172,8 @@ lw_status lw_stage_out(lw_call *call, lw_status status) {
     return status;
 }
 
+lw_status lw_stage_out(lw_call *call, lw_status status) { return lw_log_end(call, bring_all_back(call, status)); }
+
 bool lw_is_transfer(const lw_call *call) {
     return call->region_count == 2 && call->regions[0].size &&
            is_staged(call, &call->regions[0]) != is_staged(call, &call->regions[1]);
@@ -178,6 +182,7 @@ bool lw_is_transfer(const lw_call *call) {
 lw_status lw_transfer(lw_call *call) {
     const bool is_upload = is_staged(call, &call->regions[0]);
     const lw_region *host = &call->regions[!is_upload], *device = &call->regions[is_upload];
-    return wait_for_host_memory(
-        call, copy(call, (lw_copy_job){place_of(call, device, 0), (void *)host->address, host->size, is_upload}));
+    LW_TRY(lw_log_start(call));
+    const lw_copy_job job = {place_of(call, device, 0), (void *)host->address, host->size, is_upload};
+    return lw_log_end(call, wait_for_host_memory(call, copy(call, job)));
 }

@@ -1,5 +1,6 @@
 #include "jit/kernel_cache.h"
 
+#include "core/log.h"
 #include "jit/cache_folder.h"
 #include "jit/diagnostics.h"
 #include "jit/disk_cache.h"
@@ -20,13 +21,16 @@ static lw_status dump_source(const lw_program *program, lw_hash source, const ch
     return lw_fail(LW_ERROR_DEVICE, "LANEWORK_DUMP: cannot write %s: %s", path, strerror(errno));
 }
 
-static lw_status build(lw_device *device, const lw_program *program, lw_hash source, lw_kernel **kernel) {
+static lw_status build(const lw_context *ctx, const lw_program *program, lw_hash source, lw_kernel **kernel) {
+    lw_device *device = ctx->device;
+    const double start = lw_now();
     const lw_hash parts[] = {source, device->compiler}, key = lw_hash_of(parts, sizeof parts, 0);
     uint64_t limit;
     LW_TRY(lw_cache_limit(&limit));
     lw_bytes output = {0};
     lw_status status = LW_OK;
-    if (!lw_disk_cache_read(key, &output)) {
+    const bool is_cached = lw_disk_cache_read(key, &output);
+    if (!is_cached) {
         status = device->backend->compile(device, program->source, &output);
         if (status == LW_ERROR_COMPILE) status = lw_explain_log(program, output.data);
         if (status == LW_OK) lw_disk_cache_write(key, output, limit);
@@ -34,6 +38,7 @@ static lw_status build(lw_device *device, const lw_program *program, lw_hash sou
     const lw_status dumped = dump_source(program, source, status == LW_OK ? "c" : "failed");
     if (dumped != LW_OK) status = dumped;
     if (status == LW_OK) status = device->backend->load(device, output, program->entry.text, kernel);
+    if (status == LW_OK) lw_log_kernel(ctx, is_cached ? "read" : "compiled", program->entry.text, start);
     free(output.data);
     return status;
 }
@@ -44,7 +49,7 @@ static lw_status find_by_source(lw_context *ctx, lw_program *program, void **fou
     lw_entry *entry = lw_table_entry(&ctx->kernels_by_source, &source, sizeof source);
     if (!entry) return lw_out_of_memory();
     lw_kernel *kernel = entry->value;
-    if (!kernel) LW_TRY(build(ctx->device, program, source, &kernel));
+    if (!kernel) LW_TRY(build(ctx, program, source, &kernel));
     *found = entry->value = kernel;
     return LW_OK;
 }
