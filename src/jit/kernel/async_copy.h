@@ -21,6 +21,14 @@ LW_DEVICE lw_bool lw_start_copy(LW_LOCAL void *to, const LW_GLOBAL void *from, l
 #endif
 }
 
+/* The same for a piece of up to 16 bytes, which goes through registers where there is no such copy. */
+LW_DEVICE void lw_start_piece(LW_LOCAL char *to, const LW_GLOBAL char *from, lw_u32 size) {
+    lw_u32 words[4];
+    if (lw_start_copy(to, from, size)) return;
+    lw_load_piece(words, from, size);
+    lw_store_shared_piece(to, words, size);
+}
+
 /* For the thread's own. */
 LW_DEVICE void lw_await_copies(void) {
 #if LW_PTX_ARCH >= 800

@@ -35,12 +35,11 @@ LW_DEVICE LW_LOCAL lw_room *lw_room_of(const lw_env *env) { return (LW_LOCAL lw_
 
 LW_DEVICE void lw_copy_unit(LW_LOCAL char *slots, LW_GLOBAL char *column, lw_u32 unit, lw_bool is_in) {
     lw_u32 words[2];
-    if (!is_in) {
+    if (is_in) {
+        lw_start_piece(slots, column, unit);
+    } else {
         lw_load_shared_piece(words, slots, unit);
         lw_store_piece(column, words, unit);
-    } else if (!lw_start_copy(slots, column, unit)) {
-        lw_load_piece(words, column, unit);
-        lw_store_shared_piece(slots, words, unit);
     }
 }
 

@@ -11,13 +11,6 @@ typedef struct {
     lw_u32 begin, count;
 } lw_span;
 
-LW_DEVICE void lw_start_piece(LW_LOCAL char *to, const LW_GLOBAL char *from) {
-    lw_u32 words[4];
-    if (lw_start_copy(to, from, 16)) return;
-    lw_load_piece(words, from, 16);
-    lw_store_shared_piece(to, words, 16);
-}
-
 LW_DEVICE void lw_finish_copies(void) {
     lw_await_copies();
     lw_sync_warp();
@@ -41,7 +34,7 @@ LW_DEVICE void lw_finish_copies(void) {
 /* Whole pieces, to an aligned place. Memory that is out of step is taken from the piece that it starts in. */
 LW_DEVICE void lw_start_copy_in(LW_LOCAL char *to, const LW_GLOBAL char *from, lw_u32 size) {
     from -= (lw_u64)from % 16;
-    LW_EACH_STRIDE(at, lw_lane() * 16, size, LW_WARP_SIZE * 16, lw_start_piece(to + at, from + at))
+    LW_EACH_STRIDE(at, lw_lane() * 16, size, LW_WARP_SIZE * 16, lw_start_piece(to + at, from + at, 16))
 }
 
 /* Then this shifts it into place, with the one piece that is still missing. */

@@ -12,10 +12,7 @@ LW_DEVICE void lw_stage_pieces(LW_LOCAL char *to, const LW_GLOBAL char *from, lw
     to += first, from += first;
     LW_EACH_ITEM_(LW_PARTS_(size, 16 * LW_WARP_SIZE)) {
         const lw_u32 at = lw_k_ * 16 * LW_WARP_SIZE;
-        lw_u32 words[4];
-        if ((size % (16 * LW_WARP_SIZE) && at + 16 * lane >= size) || lw_start_copy(to + at, from + at, 16)) continue;
-        lw_load_piece(words, from + at, 16);
-        lw_store_shared_piece(to + at, words, 16);
+        if (size % (16 * LW_WARP_SIZE) == 0 || at + 16 * lane < size) lw_start_piece(to + at, from + at, 16);
     }
 }
 
