@@ -48,7 +48,7 @@ lw_status lw_end_logged_call(const lw_call *call, lw_status status) {
     flockfile(stderr);
     fprintf(stderr, "lanework: %s: %s(", ctx->device->info.name, (const char *)call->words[LW_CALL_NAME_WORD]);
     for (const lw_region *region = call->regions; region < call->regions + call->region_count; region++) {
-        if (!region->node.shape || !region->operand) {
+        if (!region->node.shape) {
             scratch += region->size;
             continue;
         }

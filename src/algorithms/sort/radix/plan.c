@@ -26,11 +26,11 @@ static uint32_t bench_bytes(const lw_sort_job *job, lw_radix_shape shape) {
     const uint64_t threads = shape.threads, count = threads * shape.items,
                    warps = threads / job->call->ctx->device->info.warp_size;
     const uint64_t padded = count * 33 / 8 + 256, place = lw_size_of(place_type(job));
-    const uint64_t planning =
-        lw_larger(4 * LW_CELLS + 1024, lw_larger(16 * threads + 5120, 2 * count + 1028 * warps + 2080));
+    const uint64_t ordering = 1028 * warps + 2080; /* a tile, besides its tokens */
+    const uint64_t planning = lw_larger(4 * LW_CELLS + 1024, lw_larger(16 * threads + 5120, 2 * count + ordering));
     const uint64_t least = lw_larger(4 * threads * shape.bins + padded + 288, planning), ranking = 512 * warps;
     const uint64_t by_places = count * item_size(job) + lw_larger(least, 4 * count + ranking),
-                   by_codes = lw_larger(least, lw_larger(8 * count + ranking, 4 * count + 1028 * warps + 2080));
+                   by_codes = lw_larger(least, lw_larger(8 * count + ranking, 4 * count + ordering));
     const bool has_code_tokens = codes_say_all(job) && lw_code_bits(job->keys.type) <= 32 && !shape.scatters;
     const uint64_t sorting = !has_code_tokens    ? by_places
                              : is_segmented(job) ? lw_larger(by_places, by_codes)
