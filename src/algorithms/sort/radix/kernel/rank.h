@@ -1,5 +1,5 @@
 /* Puts a tile's tokens in the order of their digits. Each warp counts its own, the counts are stacked, and atomics on
- * them give the places. GPUs serve a warp's atomics lane by lane, which is stable, but none promises to. So where the
+ * them give the places. That is stable if a warp's atomics are served lane by lane, which no GPU promises. So where the
  * order can be seen it is checked, and if it is another the places are found again by votes. */
 #ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_RANK_H
 #define LW_ALGORITHMS_SORT_RADIX_KERNEL_RANK_H
