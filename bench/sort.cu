@@ -98,6 +98,9 @@ int main(int argc, char **argv) {
         }
         for (const int count : {1 << 12, 70001, 1 << 20})
             if (kind) sort_row<uint32_t, false>(h, "u32", count, spread(kind));
+        if (spread(kind) != spread::zipf && spread(kind) != spread::huge_bucket) continue;
+        for (const int count : {70001, 1 << 20}) sort_row<uint64_t, false>(h, "u64", count, spread(kind));
+        for (const int count : {1 << 22, 1 << 23, 1 << 25}) sort_rows<uint32_t>(h, "u32", count, spread(kind));
     }
     for (const int count : {1 << 8, 1 << 10, 1 << 12, 5001, 1 << 13, 9001, 1 << 14, 1 << 16, 1 << 18, 1 << 20, 1300003,
                             1 << 21, 3000017, 1 << 22, 1 << 23, 1 << 24, 50000017, 1 << 28})

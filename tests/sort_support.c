@@ -147,7 +147,7 @@ static size_t some_length(const sorting *s, size_t count) {
 }
 
 void check_sorts(sorting s) {
-    /* The simulator sorts a whole array of up to 32,768 items from the lowest digit. */
+    /* The simulator sorts a whole array of up to 16,384 or 32,768 items from the lowest digit. */
     const size_t large = device()->is_gpu ? 600000
                          : runs_on("cpu") ? 100000
                                           : 12000,

@@ -12,12 +12,15 @@ TEST(integers_are_sorted) {
             check_sort(&(sorting){.keys = {LW_I32}}, UNIFORM, count, 0);
 }
 
-/* Sorts the values of a rising function, shuffled. */
+/* Sorts the values of a rising function, shuffled. A GPU takes levels for so few only if they are a segment. */
 static void check_shuffled(uint32_t count, int32_t (*rising)(uint32_t rank)) {
     int32_t *keys = malloc(count * sizeof *keys);
     assert_non_null(keys);
     for (uint64_t i = 0; i < count; i++) keys[i] = rising((uint32_t)(i * 1000003 % count));
-    OK(lw_sort(ctx, LW_HOST(keys, count), LW_HOST(keys, count), NULL));
+    const uint32_t offsets[] = {0, count};
+    lw_sort_options options = {0};
+    if (device()->is_gpu && count < 4400000) options.segments = ALL(offsets);
+    OK(lw_sort(ctx, LW_HOST(keys, count), LW_HOST(keys, count), &options));
     uint32_t right = 0;
     while (right < count && keys[right] == rising(right)) right++;
     free(keys);
@@ -76,8 +79,10 @@ TEST(millions_of_wide_integers_are_sorted) {
 }
 
 TEST(narrow_keys_are_sorted_in_strips_of_several_tiles) {
-    const spread kinds[] = {UNIFORM, NARROW, ALL_EQUAL, FEW};
-    for (size_t k = 0; k < LENGTH(kinds); k++) check_by_indices(LW_I16, kinds[k], device()->is_gpu ? 5000001 : 60001);
+    const spread kinds[] = {NARROW, UNIFORM, FEW, ALL_EQUAL};
+    /* The second of each two has larger blocks. */
+    const size_t counts[][2] = {{30001, 70001}, {5000001, 9000001}};
+    for (size_t k = 0; k < LENGTH(kinds); k++) check_by_indices(LW_I16, kinds[k], counts[device()->is_gpu][k % 2]);
 }
 
 /* No piece of 16 bytes holds whole keys. */

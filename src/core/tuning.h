@@ -92,24 +92,30 @@ enum {
     LW_UNSUMMED_TILES = 256,             /* a bucket with more has its rows summed, */
     LW_PART_TILES = 64,                  /* this many at a time */
     LW_NEAR_RUNS = 512,                  /* of a gathered tile, that are noted in shared memory */
+    LW_PLENTY_ERRANDS = 5,               /* left for each block, for it to take some ahead of time */
     LW_DEALING_WARPS = 4,                /* of a block */
     LW_PREFETCHED_TILE_BYTES = 32 << 10, /* larger ones would push each other out of the cache */
     LW_COUNTED_SHARE = 100,              /* one block may count the codes of this part of the items, */
     LW_COUNTED_TILES = 2,                /* plus these */
-    LW_CROWDED_DIGIT_SHARE = 4, /* a warp with this part of its lanes on one digit takes no ranks from atomics */
-    LW_UNBINNED_HALF_RUNS = 4,  /* the longest segments that are sorted without bins */
-    LW_UNREFINED_HALF_RUNS = 4, /* the largest bin of codes that is not split */
-    LW_MOST_HALF_RUNS = 12,     /* the largest bin of other tags; past this a leaf is sorted by digits, */
-    LW_MOST_ROUNDS = 48,        /* and so is one that takes more rounds, */
-    LW_TRIAL_ROUND = 4,         /* or in this one still moves as many runs as a bin for those has, */
-    LW_LONGEST_TIE = 12,        /* or has this many items with one spot and different codes, */
-    LW_UNGUESSED_BITS = 24,     /* by its top ones first if more bits than this vary */
+    LW_CROWDED_DIGIT_SHARE = 4,          /* a warp with this part of its lanes on one digit adds them in one atomic */
+    LW_UNBINNED_HALF_RUNS = 4,           /* the longest segments that are sorted without bins */
+    LW_UNREFINED_HALF_RUNS = 4,          /* the largest bin of codes that is not split */
+    LW_MOST_HALF_RUNS = 12,              /* the largest bin of other tags; past this a leaf is sorted by digits, */
+    LW_MOST_ROUNDS_PER_ITEM = 3,         /* and so is one that takes more rounds for each item of a thread, */
+    LW_TRIAL_ROUND = 4,                  /* or in this one still moves as many runs as a bin for those has, */
+    LW_LONGEST_TIE = 12,                 /* or has this many items with one spot and different codes, */
+    LW_FALLING_TIE_SHARE = 16,           /* or has such items out of order in this part of its places, */
+    LW_UNGUESSED_BITS = 32,              /* by its top ones first if more bits than this vary */
 
     /* A whole array is sorted from its lowest digit instead, */
-    LW_SCATTERED_BITS = 16,        /* if its codes have no more than this, */
-    LW_SCATTERED_TILES = 4,        /* or it has no more than this for each multiprocessor. */
-    LW_SMALL_SCATTER_SHARE = 4096, /* With up to this many items for each, */
-    LW_SMALL_SCATTER_ITEMS = 4,    /* a thread has these. */
+    LW_SCATTERED_BITS = 16,          /* if its codes have no more than this, */
+    LW_SCATTERED_TILES = 4,          /* or it has no more than this for each multiprocessor, */
+    LW_SCATTERED_WIDE_TILES = 2,     /* or than this with codes of over 32 bits. */
+    LW_SMALL_SCATTER_SHARE = 2560,   /* With up to this many items for each, */
+    LW_SMALL_SCATTER_ITEMS = 4,      /* a thread has these. */
+    LW_LARGE_SCATTER_TILES = 8,      /* With values and more tiles than this for each, */
+    LW_LARGE_SCATTER_THREADS = 1024, /* it has one block of these, whose longer runs share fewer sectors. */
+    LW_COUNTING_LEAD = 2,            /* in tiles, of the prefetches in a strip */
 
     /* Histograms. */
     LW_COUNTING_THREADS = 1024,           /* on each multiprocessor */

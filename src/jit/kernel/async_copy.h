@@ -36,4 +36,9 @@ LW_DEVICE void lw_await_copies(void) {
 #endif
 }
 
+LW_DEVICE void lw_await_warp_copies(void) {
+    lw_await_copies();
+    lw_sync_warp();
+}
+
 #endif

@@ -26,18 +26,18 @@ static uint32_t bench_bytes(const lw_sort_job *job, lw_radix_shape shape) {
     const uint64_t threads = shape.threads, count = threads * shape.items,
                    warps = threads / job->call->ctx->device->info.warp_size;
     const uint64_t padded = count * 33 / 8 + 256, place = lw_size_of(place_type(job));
-    const uint64_t ordering = 1028 * warps + 2080; /* a tile, besides its tokens */
-    const uint64_t planning = lw_larger(4 * LW_CELLS + 1024, lw_larger(16 * threads + 5120, 2 * count + ordering));
-    const uint64_t least = lw_larger(4 * threads * shape.bins + padded + 288, planning), ranking = 512 * warps;
-    const uint64_t by_places = count * item_size(job) + lw_larger(least, 4 * count + ranking),
-                   by_codes = lw_larger(least, lw_larger(8 * count + ranking, 4 * count + ordering));
+    const uint64_t ordering = 2 * count + 4 * warps + 3120; /* besides the counts, or the tokens */
+    const uint64_t planning = lw_larger(4 * LW_CELLS + 1024, 16 * threads + 5120);
+    const uint64_t least = lw_larger(4 * threads * shape.bins + padded + 288, planning);
+    const uint64_t by_places = count * item_size(job) + lw_larger(least, ordering + lw_larger(1024 * warps, 2 * count)),
+                   by_codes = lw_larger(least, ordering + lw_larger(1024 * warps, 4 * count));
     const bool has_code_tokens = codes_say_all(job) && lw_code_bits(job->keys.type) <= 32 && !shape.scatters;
     const uint64_t sorting = !has_code_tokens    ? by_places
                              : is_segmented(job) ? lw_larger(by_places, by_codes)
                                                  : by_codes;
     const uint64_t gathering = (codes_say_all(job) ? padded : 16) + (count + LW_UNSUMMED_TILES) * place;
     return (uint32_t)(lw_larger(lw_larger(sorting, gathering), count * 9 / 2 + 8 * threads) + LW_NEAR_RUNS * place +
-                      count / 4 + 24 * warps + 832);
+                      count / 4 + 28 * warps + 1952);
 }
 
 static uint32_t shared_budget(const lw_device *device, uint32_t resident) {
@@ -71,7 +71,9 @@ uint64_t lw_lay_out_radix_tables(const lw_radix_plan *plan, uint64_t *words) {
     uint64_t offset = LW_BUCKET_TABLE + 2 * plan->buckets * sizeof(lw_bucket);
     for (unsigned k = 0; k < sizeof sizes / sizeof *sizes; offset += sizes[k++])
         if (words) words[LW_ERRAND_TABLE_WORD + k] = offset;
-    return plan->levels ? offset : plan->strips ? sizeof(lw_census) : 0;
+    return plan->levels   ? offset
+           : plan->strips ? sizeof(lw_census) + plan->rows * sizeof(lw_u32) * (LW_MOST_DIGITS + 1)
+                          : 0;
 }
 
 /* The first two levels promise nothing and each later one settles a digit's bits. Then come the leaves, and their way
@@ -92,33 +94,47 @@ uint32_t lw_sorting_blocks(const lw_sort_job *job, lw_radix_shape shape, uint64_
     return (uint32_t)lw_smaller(units, lw_larger(resident, LW_FEWEST_SORTING_BLOCKS));
 }
 
+static bool tables_fit(const lw_sort_job *job, const lw_radix_plan *plan) {
+    return lw_lay_out_radix_tables(plan, NULL) <=
+           lw_scratch_bytes(job->count / 10, item_size(job)) + LW_SORT_TABLE_BYTES;
+}
+
 /* Returns whether the array is to be sorted from the lowest digit. A thread then takes each digit's count, and a
  * group's counts have 32 bits. */
 static bool plan_strips(const lw_sort_job *job, lw_radix_plan *plan) {
     const lw_device *device = job->call->ctx->device;
     const uint64_t share = lw_parts_of(job->count, device->multiprocessors);
+    const uint32_t bits = lw_code_bits(job->keys.type);
     if (plan->is_segmented || !device->keeps_blocks_running) return false;
-    if (lw_code_bits(job->keys.type) > LW_SCATTERED_BITS && share > (uint64_t)LW_SCATTERED_TILES * plan->tile)
+    const uint64_t most_tiles = bits > 32 ? LW_SCATTERED_WIDE_TILES : LW_SCATTERED_TILES;
+    if (bits > LW_SCATTERED_BITS && share > most_tiles * plan->tile) return false;
+    lw_radix_plan own = *plan;
+    if (job->values.type && share > (uint64_t)LW_LARGE_SCATTER_TILES * plan->tile)
+        own.shape = fit(job, LW_LARGE_SCATTER_THREADS, LW_RADIX_ITEMS, 1, true);
+    else
+        own.shape =
+            fit(job, LW_RADIX_THREADS, share <= LW_SMALL_SCATTER_SHARE ? LW_SMALL_SCATTER_ITEMS : LW_RADIX_ITEMS,
+                LW_RESIDENT_SORTERS, true);
+    own.tile = own.shape.threads * own.shape.items;
+    own.digit_bits = LW_DIGIT_BITS;
+    own.only_fills = own.codes_say_all && bits <= LW_DIGIT_BITS;
+    const uint64_t tiles = lw_parts_of(job->count, own.tile),
+                   strip_tiles = lw_parts_of(tiles, lw_sorting_blocks(job, own.shape, LW_MOST_STRIPS));
+    own.strip_tiles = (uint32_t)strip_tiles;
+    own.strips = (uint32_t)lw_parts_of(tiles, strip_tiles);
+    own.rows = strip_tiles > 1 && !own.only_fills ? tiles : 0;
+    if (own.shape.threads < LW_MOST_DIGITS || strip_tiles > UINT32_MAX / LW_GROUP_STRIPS / own.tile ||
+        !tables_fit(job, &own))
         return false;
-    const uint32_t items = share <= LW_SMALL_SCATTER_SHARE ? LW_SMALL_SCATTER_ITEMS : LW_RADIX_ITEMS;
-    const lw_radix_shape shape = fit(job, LW_RADIX_THREADS, items, LW_RESIDENT_SORTERS, true);
-    const uint64_t tile = (uint64_t)shape.threads * shape.items,
-                   strip_items =
-                       lw_parts_of(lw_parts_of(job->count, tile), lw_sorting_blocks(job, shape, LW_MOST_STRIPS)) * tile;
-    if (shape.threads < LW_MOST_DIGITS || strip_items > UINT32_MAX / LW_GROUP_STRIPS) return false;
-    plan->shape = shape, plan->tile = (uint32_t)tile, plan->digit_bits = LW_DIGIT_BITS;
-    plan->strip_items = strip_items, plan->strips = (uint32_t)lw_parts_of(job->count, strip_items);
+    *plan = own;
     return true;
 }
 
 lw_radix_plan lw_plan_radix_sort(const lw_sort_job *job) {
-    lw_radix_plan plan = {.is_segmented = is_segmented(job),
-                          .place = place_type(job),
-                          .digit_bits = LW_DIGIT_BITS,
-                          .codes_say_all = codes_say_all(job)};
+    lw_radix_plan plan = {
+        .is_segmented = is_segmented(job), .place = place_type(job), .codes_say_all = codes_say_all(job)};
     plan.shape = fit(job, LW_RADIX_THREADS, LW_RADIX_ITEMS, LW_RESIDENT_SORTERS, false);
     plan.tile = plan.shape.threads * plan.shape.items;
-    plan.digit_bits = (uint32_t)lw_smaller(LW_DIGIT_BITS, lw_log2(plan.shape.threads));
     plan.prefetches = plan.tile * item_size(job) <= LW_PREFETCHED_TILE_BYTES;
     if (!plan.is_segmented && job->count <= plan.tile / 2) {
         const uint32_t threads = job->count <= LW_TINY_SORT_ITEMS ? LW_TINY_SORT_THREADS : LW_SMALL_SORT_THREADS;
@@ -127,12 +143,11 @@ lw_radix_plan lw_plan_radix_sort(const lw_sort_job *job) {
         const uint32_t tile = small.threads * small.items;
         if (job->count <= tile) plan.shape = small, plan.tile = tile;
     }
+    plan.digit_bits = (uint32_t)lw_smaller(LW_DIGIT_BITS, lw_log2(plan.shape.threads));
     if ((job->row_length ? job->row_length : job->count) <= plan.tile || plan_strips(job, &plan)) return plan;
     /* Its leaves are half full as a rule. */
     if (!plan.is_segmented) plan.shape.bins = 4;
-    const uint64_t allowed = lw_scratch_bytes(job->count / 10, item_size(job)) + LW_SORT_TABLE_BYTES;
-    for (plan_tables(job, &plan);
-         lw_lay_out_radix_tables(&plan, NULL) > allowed && plan.digit_bits > LW_FEWEST_DIGIT_BITS;
+    for (plan_tables(job, &plan); !tables_fit(job, &plan) && plan.digit_bits > LW_FEWEST_DIGIT_BITS;
          plan_tables(job, &plan))
         plan.digit_bits--;
     return plan;

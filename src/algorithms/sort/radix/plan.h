@@ -15,7 +15,8 @@ typedef struct {
     lw_type place;
     bool is_segmented, codes_say_all, prefetches;
     uint32_t strips; /* 0 unless it is sorted from the lowest digit */
-    uint64_t strip_items;
+    uint32_t strip_tiles;
+    bool only_fills; /* since the codes say all and have one digit */
     uint32_t levels; /* at the most; 0 if every segment fits in a leaf */
     uint64_t buckets, errands, rows;
 } lw_radix_plan;

@@ -20,7 +20,7 @@ enum {
 };
 
 /* A sort from the lowest digit has these instead. */
-enum { LW_STRIPS_WORD = LW_FIRST_ENGINE_WORD, LW_STRIP_ITEMS_WORD, LW_IN_PLACE_WORD };
+enum { LW_STRIPS_WORD = LW_FIRST_ENGINE_WORD, LW_STRIP_TILES_WORD, LW_IN_PLACE_WORD };
 
 /* After the start, each level has these four passes. */
 enum { LW_PASS_START, LW_PASS_WORK, LW_PASS_SUM, LW_PASS_SPLIT, LW_PASS_DEAL, LW_LEVEL_PASSES = LW_PASS_DEAL };
@@ -90,13 +90,16 @@ enum {
 
 enum { LW_GROUP_STRIPS = 16, LW_MOST_GROUPS = 17, LW_MOST_STRIPS = LW_MOST_GROUPS * LW_GROUP_STRIPS };
 
-/* The tables of a sort from the lowest digit: how often each digit is in each strip, and in each group of strips. */
+/* The tables of a sort from the lowest digit: how often each digit is in each strip, and in each group of strips. Where
+ * strips have several tiles, a row of counts for each tile follows. */
 typedef struct {
-    __attribute__((aligned(256))) lw_u32 taken;
+    __attribute__((aligned(256))) lw_u32 taken; /* of the strips */
+    lw_u32 tiles_taken[sizeof(lw_u64)];         /* by pass */
     __attribute__((aligned(256))) lw_u32 done;
     __attribute__((aligned(256))) lw_u32 varying; /* a bit for each pass that is needed */
     __attribute__((aligned(256))) lw_u32 groups[sizeof(lw_u64)][LW_MOST_GROUPS][LW_MOST_DIGITS]; /* by pass */
     lw_u32 strips[LW_MOST_STRIPS][LW_MOST_DIGITS];
+    lw_u64 places[LW_MOST_STRIPS][LW_MOST_DIGITS]; /* where its first item with each digit goes */
 } lw_census;
 
 #endif

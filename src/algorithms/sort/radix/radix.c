@@ -36,6 +36,8 @@ static void generate(lw_program *program, const void *data) {
         {"IS_BUNDLE", kind == BUNDLES},
         {"SCATTERS", kind == PASSES},
         {"IS_FLAT", is_flat(&job->keys) && is_flat(&job->values)},
+        {"ONLY_FILLS", plan.only_fills},
+        {"COUNTING_LEAD", LW_COUNTING_LEAD},
         {"OWN_BINS", shape.bins},
         {"CHILD_ITEMS", plan.tile * LW_CHILD_PERCENT / 100},
         {"FULLEST_PERCENT", LW_FULLEST_LEAF_PERCENT},
@@ -44,16 +46,18 @@ static void generate(lw_program *program, const void *data) {
         {"PART_TILES", LW_PART_TILES},
         {"UNSUMMED_TILES", LW_UNSUMMED_TILES},
         {"NEAR_RUNS", LW_NEAR_RUNS},
+        {"PLENTY_ERRANDS", LW_PLENTY_ERRANDS},
         {"DEALING_WARPS", (uint32_t)lw_smaller(LW_DEALING_WARPS, shape.threads / program->device->info.warp_size)},
         {"UNEVEN_HALVES", LW_UNEVEN_SAMPLE_HALVES},
         {"CROWDED_SHARE", LW_CROWDED_DIGIT_SHARE},
         {"UNBINNED_RUNS", LW_UNBINNED_HALF_RUNS},
         {"MOST_RUNS", LW_MOST_HALF_RUNS},
         {"REFINED_RUNS", LW_UNREFINED_HALF_RUNS},
-        {"MOST_ROUNDS", LW_MOST_ROUNDS},
+        {"MOST_ROUNDS", LW_MOST_ROUNDS_PER_ITEM * shape.items},
         {"TRIAL_ROUND", LW_TRIAL_ROUND},
         {"UNGUESSED_BITS", LW_UNGUESSED_BITS},
         {"PREFETCHES", plan.prefetches},
+        {"FALLING_SHARE", LW_FALLING_TIE_SHARE},
         {"LONGEST_TIE", LW_LONGEST_TIE},
         {"CODES_SAY_ALL", plan.codes_say_all},
         {"COUNTED_SHARE", LW_COUNTED_SHARE},
@@ -90,7 +94,7 @@ static lw_status run(lw_sort_job *job, int kind, lw_radix_shape shape, uint32_t 
 static lw_status launch_passes(lw_sort_job *job, const lw_radix_plan *plan) {
     uint64_t *words = job->call->words;
     words[LW_STRIPS_WORD] = plan->strips;
-    words[LW_STRIP_ITEMS_WORD] = plan->strip_items;
+    words[LW_STRIP_TILES_WORD] = plan->strip_tiles;
     words[LW_IN_PLACE_WORD] = job->is_in_place || words[LW_ROUND_WORD] + 1 < job->rounds;
     words[LW_PASS_WORD] = LW_PASS_START;
     LW_TRY(run(job, PASSES, plan->shape, (uint32_t)lw_parts_of(lw_code_bits(job->keys.type), plan->digit_bits)));

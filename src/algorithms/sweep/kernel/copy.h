@@ -11,11 +11,6 @@ typedef struct {
     lw_u32 begin, count;
 } lw_span;
 
-LW_DEVICE void lw_finish_copies(void) {
-    lw_await_copies();
-    lw_sync_warp();
-}
-
 /* Does `action` for `at` from `first` up to `size`, four at a time, so that most addresses are constants apart. */
 #define LW_EACH_STRIDE(at, first, size, stride, action)                  \
     lw_u32 lw_base_ = (first);                                           \

@@ -116,7 +116,7 @@ LW_DEVICE void lw_start_tile(lw_env *env, lw_tile tile, lw_rooms rooms, lw_span 
 
 /* Afterwards a warp can read the items that it has started on. */
 LW_DEVICE void lw_await_part(lw_env *env, lw_tile tile, lw_rooms rooms, lw_span part) {
-    lw_finish_copies();
+    lw_await_warp_copies();
 #if LW_HAS_KEYS
     LW_FOR_PART(lw_keys_settle, rooms.keys);
 #endif
@@ -138,7 +138,7 @@ LW_DEVICE void lw_finish_tile(lw_env *env, lw_tile tile, lw_rooms rooms, lw_span
     lw_sync_warp();
     if (!LW_KEYS_GO_FIRST || lw_only_sums(env)) return;
     LW_FOR_PART(lw_input_fill, rooms.input);
-    lw_finish_copies();
+    lw_await_warp_copies();
     LW_FOR_PART(lw_input_settle, rooms.input);
 #else
     lw_await_part(env, tile, rooms, part);

@@ -109,7 +109,7 @@ LW_DEVICE void LW_SOURCE(fill)(lw_env *env, LW_LOCAL char *bytes, lw_u32 place, 
     }
 }
 
-/* Follows lw_finish_copies. */
+/* Follows lw_await_warp_copies. */
 LW_DEVICE void LW_SOURCE(settle)(lw_env *env, LW_LOCAL char *bytes, lw_u32 place, lw_i64 first, lw_u32 count) {
     if (!LW_SOURCE(word)) return;
     const lw_span body = LW_SOURCE(body)(env, place, first, count);

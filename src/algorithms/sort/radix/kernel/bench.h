@@ -13,16 +13,12 @@ typedef lw_u32 lw_token;
 typedef lw_u16 lw_token;
 #endif
 
-/* Whether the order of items with one digit can be seen, even where none is a twin. */
-#define LW_SHOWS_ORDER (!LW_IS_BARE || LW_SCATTERS)
-
 enum {
     LW_BINS = LW_THREADS * LW_OWN_BINS,
     LW_PADDED_TILE = LW_TILE + LW_TILE / 32 + LW_ITEMS + 1,
     LW_OWN_SAMPLES = LW_CELLS / LW_THREADS,
     LW_SORTED_SAMPLES = LW_OWN_SAMPLES < LW_ITEMS / 2 ? LW_OWN_SAMPLES : LW_ITEMS / 2,
     LW_HALF_RUN = LW_ITEMS / 2,
-    LW_LEAF_DIGIT_BITS = 8,
     LW_SUMMED_CHUNKS = LW_PARTS_(LW_THREADS, LW_DIGITS / 2)
 };
 
@@ -37,6 +33,13 @@ typedef struct {
     lw_errand errand;
     lw_bucket bucket, parent; /* if it has them */
 } lw_task;
+
+/* What a block has of a level's errands beyond its next task. A number of `errands` or more stands for none. */
+typedef struct {
+    lw_errand errand;
+    lw_u32 number, ticket; /* of that one, and of the one after it */
+    lw_u32 level, errands, taken;
+} lw_scouting;
 
 /* Of 32 items that are cut into segments, or into the runs that they are gathered from. */
 typedef struct __attribute__((aligned(8))) {
@@ -55,13 +58,8 @@ typedef union {
         };
     } binning;
     struct {
-        lw_token orders[2][LW_TILE];
-        LW_RANK_STORAGE(LW_LEAF_DIGIT_BITS, LW_THREADS) ranking;
-    } digits;
-#if LW_HAS_LEVELS || LW_SCATTERS
-    struct {
         union {
-            lw_token order[LW_TILE + 2]; /* then one that no place is past */
+            lw_u16 order[LW_TILE + 2]; /* of places, and then one that none is past */
             lw_u32 pairs[LW_TILE / 2 + 1];
         };
         union {
@@ -69,11 +67,15 @@ typedef union {
             lw_place distances[LW_DIGITS]; /* from each digit's places in the order to those in the target */
         };
         lw_u32 rises[LW_WARPS];
-        __attribute__((aligned(16))) lw_u32 counts[LW_WARPS][LW_DIGITS];
+        __attribute__((aligned(16))) lw_u32 starts[LW_DIGITS + 1];
+        union {
+            __attribute__((aligned(16))) lw_u32 counts[LW_WARPS][LW_DIGITS];
+            lw_token tokens[LW_TILE];
+        };
     } tile;
+#if LW_SCATTERS
     lw_u32 tallies[LW_TILE];
-#endif
-#if LW_HAS_LEVELS
+#elif LW_HAS_LEVELS
     lw_u32 counts[LW_PADDED_TILE];
     struct {
         lw_u32 cells[LW_CELLS], digits[LW_DIGITS];
@@ -113,10 +115,12 @@ typedef struct {
 #if LW_HAS_LEVELS
     lw_place near_runs[LW_NEAR_RUNS];
     lw_u32 runs, last_tile, last_tile_items; /* where the last run is, and how much of it was taken or skipped */
-    lw_u32 level, tickets[2];
+    lw_u32 tickets[2], turns[LW_WARPS];      /* which task each warp is at */
+    lw_scouting scouting;
+    __attribute__((aligned(16))) lw_u32 bare_counts[LW_DIGITS + 1]; /* zeros between tiles */
 #elif LW_SCATTERS
     lw_place digit_totals[LW_WARPS];
-    lw_u32 varying;
+    lw_u32 varying, tile;
     lw_u16 strips[LW_MOST_STRIPS + 1]; /* those of the block, and then a ticket that is none */
 #endif
     lw_u32 segments, items, longest, is_spoiled;
@@ -125,6 +129,15 @@ typedef struct {
 } lw_bench;
 
 LW_STATIC_ASSERT(sizeof(lw_bench) <= LW_SHARED_BYTES, "the plan has too little shared memory");
+
+/* A register for this would be spilled, and a spill misses the cache. */
+LW_DEVICE LW_LOCAL lw_task *lw_current_task(LW_LOCAL lw_bench *bench) {
+#if LW_HAS_LEVELS
+    return bench->tasks + bench->turns[lw_warp()];
+#else
+    return bench->tasks;
+#endif
+}
 
 /* The last warp finds the next task while the items are on their way. */
 LW_DEVICE lw_bool lw_is_scout(void) { return lw_warp() == LW_WARPS - 1; }

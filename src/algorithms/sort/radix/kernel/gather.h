@@ -116,10 +116,14 @@ LW_DEVICE void lw_start_loads(lw_env *env, LW_LOCAL lw_bench *bench, const LW_LO
 /* For a warp. */
 #define LW_PREFETCH_COLUMN_(column) \
     lw_prefetch_part((const LW_GLOBAL char *)((column) + begin), count *(lw_u32)sizeof *(column));
-LW_DEVICE void lw_prefetch_items(const lw_env *env, lw_u32 store, lw_u64 begin, lw_u32 count) {
+LW_DEVICE void lw_prefetch_keys(const lw_env *env, lw_u32 store, lw_u64 begin, lw_u32 count) {
     if (LW_KEYS_ARE_PLAIN || store != LW_INPUT) {
         LW_KEY_COLUMNS(LW_PREFETCH_COLUMN_, env, store)
     }
+}
+
+LW_DEVICE void lw_prefetch_items(const lw_env *env, lw_u32 store, lw_u64 begin, lw_u32 count) {
+    lw_prefetch_keys(env, store, begin, count);
 #if LW_HAS_VALUES
     if (LW_VALUES_ARE_PLAIN || store != LW_INPUT) {
         LW_VALUE_COLUMNS(LW_PREFETCH_COLUMN_, env, store)

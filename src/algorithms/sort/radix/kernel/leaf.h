@@ -16,7 +16,7 @@ LW_DEVICE lw_bool lw_sort_tags(const lw_env *env, LW_LOCAL lw_bench *bench, cons
     const lw_u32 telling_bits = lw_find_spots(bench, box, codes, spots);
     const lw_bool bins_suffice = !keeps_order && telling_bits <= lw_highest_bit(LW_BINS);
     /* One stable pass does better than bins and ties. */
-    if (!LW_IS_BUNDLE && lw_agreed(keeps_order && telling_bits <= LW_LEAF_DIGIT_BITS)) return false;
+    if (!LW_IS_BUNDLE && lw_agreed(keeps_order && telling_bits <= LW_DIGIT_BITS)) return false;
     if (LW_IS_BUNDLE && lw_agreed(largest <= LW_UNBINNED_RUNS * LW_HALF_RUN)) {
         LW_EACH_ITEM_(LW_ITEMS) places[lw_k_] = LW_OWN_PLACE;
         lw_sync();
@@ -36,10 +36,9 @@ LW_DEVICE lw_bool lw_sort_tags(const lw_env *env, LW_LOCAL lw_bench *bench, cons
     return LW_TOKENS_ARE_CODES || lw_agreed(telling_bits <= LW_SPOT_BITS) || lw_settle_ties(env, bench, count);
 }
 
-LW_DEVICE void lw_keep_order(LW_LOCAL lw_bench *bench, const LW_LOCAL lw_task *task, lw_u32 *tokens) {
-    LW_EACH_ITEM_(LW_ITEMS) bench->room.digits.orders[0][LW_OWN_PLACE] = (lw_token)tokens[lw_k_];
-    lw_sync();
-    lw_read_order(bench->room.digits.orders[0], task, tokens);
+LW_DEVICE void lw_keep_order(LW_LOCAL lw_bench *bench, lw_u32 *tokens) {
+    lw_lay_out_tokens(bench, tokens);
+    lw_read_order(bench->room.tile.tokens, lw_current_task(bench), tokens);
 }
 
 /* Replaces the tokens of the thread's own items by those of its stored places. Codes that fail to be sorted as tags are
@@ -51,7 +50,7 @@ LW_DEVICE void lw_order_leaf(const lw_env *env, LW_LOCAL lw_bench *bench, LW_LOC
     lw_clear_bins(bench);
     const lw_extent box = lw_survey(env, bench, task, tokens, codes);
     if (lw_agreed(box.least == box.greatest || task->errand.kind == LW_MOVE_SORTED)) {
-        lw_keep_order(bench, task, tokens);
+        lw_keep_order(bench, tokens);
     } else if (lw_sort_tags(env, bench, task, box, codes)) {
         LW_EACH_ITEM_(LW_ITEMS) {
             const lw_u32 tag =
@@ -61,7 +60,8 @@ LW_DEVICE void lw_order_leaf(const lw_env *env, LW_LOCAL lw_bench *bench, LW_LOC
     } else {
         LW_EACH_ITEM_(LW_TOKENS_ARE_CODES ? LW_ITEMS : 0)
             tokens[lw_k_] = *lw_tag_at(bench, lw_op_min(LW_OWN_PLACE, task->count - 1), 0);
-        lw_read_order(lw_sort_by_digits(env, bench, task, box, tokens), task, tokens);
+        lw_sort_by_digits(env, bench, task->count, box, tokens);
+        lw_keep_order(bench, tokens);
     }
 }
 

@@ -48,7 +48,8 @@ LW_DEVICE void lw_run_passes(lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 pass,
                      units = lw_units_of(env, level, kind);
         if (lw_agreed(!units) && kind == LW_PASS_WORK) return;
         if (lw_agreed(!units)) continue;
-        const lw_u32 done = kind == LW_PASS_WORK ? lw_work(env, bench, level) : lw_plan(env, bench, level, kind, units);
+        const lw_u32 done =
+            kind == LW_PASS_WORK ? lw_work(env, bench, level, units) : lw_plan(env, bench, level, kind, units);
         if (pass + 1 < end) lw_await_pass(env, pass, done, units);
     }
 }

@@ -18,17 +18,40 @@ LW_DEVICE lw_u32 lw_count_own_strips(lw_env *env, LW_LOCAL lw_bench *bench, lw_p
     lw_u32 owned = 0;
     for (; lw_owns(env, bench, owned, pass); owned++) {
         const lw_u32 number = bench->strips[owned];
-        const lw_strip strip = lw_strip_at(env, number);
-        if (lw_strips_are_tiles(env)) {
-            lw_stage_tile(env, bench, strip, pass);
-            *held_start = lw_order_staged(env, bench, (lw_u32)(strip.end - strip.begin), pass, &number, first).start;
+        if (lw_strip_tiles(env) == 1) {
+            lw_sync();
+            lw_stage_tile(env, bench, pass.from, number);
+            *held_start = lw_order_staged(env, bench, lw_items_in_tile(env, number), pass, &number, first).start;
         } else {
             lw_code varying = 0;
-            const lw_u32 count = lw_count_strip(env, bench, strip, pass, first, &varying);
+            const lw_u32 count = lw_count_strip(env, bench, lw_strip_at(env, number), pass, first, &varying);
             lw_publish_strip(env, bench, number, pass, count, varying);
         }
     }
     return owned;
+}
+
+/* For strips of one tile. Only a block that has several must load any again. */
+LW_DEVICE void lw_scatter_own_tiles(lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 owned, lw_pass pass, lw_u32 start) {
+    LW_NO_UNROLL
+    for (lw_u32 k = owned; k--;) {
+        const lw_u32 tile = bench->strips[k], count = lw_items_in_tile(env, tile);
+        const lw_place place = lw_first_place(env, bench, tile, pass);
+        if (lw_agreed(k + 1 < owned)) {
+            lw_stage_tile(env, bench, pass.from, tile);
+            start = lw_order_staged(env, bench, count, pass, 0, 0).start;
+        }
+        lw_scatter_ordered(env, bench, count, pass, place - start);
+    }
+}
+
+LW_DEVICE void lw_publish_places(const lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 owned, lw_pass pass) {
+    LW_NO_UNROLL
+    for (lw_u32 k = 0; k < owned; k++) {
+        const lw_place place = lw_first_place(env, bench, bench->strips[k], pass);
+        if (lw_thread() < LW_DIGITS) lw_census_of(env)->places[bench->strips[k]][lw_thread()] = place;
+        lw_report_done(&lw_census_of(env)->done, 1);
+    }
 }
 
 /* Passes take turns with the stores so that the last reaches the target. In place, the first must not write home, so an
@@ -50,17 +73,20 @@ LW_DEVICE void lw_run_passes(lw_env *env, LW_LOCAL lw_bench *bench) {
             left = census->varying;
             ends_in_spare = lw_word(env, LW_IN_PLACE_WORD) && lw_count_bits(left) % 2;
         }
-        if (LW_CODES_SAY_ALL && lw_agreed(left == 1U << pass.number && pass.from == LW_INPUT)) {
+        if (LW_CODES_SAY_ALL && lw_agreed(LW_ONLY_FILLS || (!(left & ~(1U << pass.number)) && pass.from == LW_INPUT))) {
             lw_fill_strips(env, bench, owned, pass, first);
             return;
         }
         if (lw_agreed(left >> pass.number & 1)) {
             left &= left - 1;
             pass.to = (lw_count_bits(left) + ends_in_spare) % 2 ? LW_SPARE : left ? LW_HOME : lw_target(env);
-            LW_NO_UNROLL
-            for (lw_u32 k = owned; k--;)
-                lw_scatter_strip(env, bench, bench->strips[k], pass, lw_strips_are_tiles(env) && k == owned - 1,
-                                 held_start);
+            if (lw_strip_tiles(env) == 1) {
+                lw_scatter_own_tiles(env, bench, owned, pass, held_start);
+            } else {
+                lw_publish_places(env, bench, owned, pass);
+                lw_await_done(&census->done, wanted += lw_strip_count(env));
+                lw_scatter_tiles(env, bench, pass);
+            }
             if (lw_agreed(!left && !ends_in_spare)) return;
             lw_report_done(&census->done, owned);
             lw_await_done(&census->done, wanted += lw_strip_count(env));
@@ -69,7 +95,7 @@ LW_DEVICE void lw_run_passes(lw_env *env, LW_LOCAL lw_bench *bench) {
         if (lw_agreed(!left)) break;
     }
     for (lw_u32 k = 0; k < owned && !lw_is_target(env, pass.from); k++)
-        lw_move_strip(env, lw_strip_at(env, bench->strips[k]), pass.from);
+        lw_move_strip(env, bench, lw_strip_at(env, bench->strips[k]), pass.from);
 }
 
 /* A block for each digit of the codes. */
@@ -77,6 +103,7 @@ LW_DEVICE void lw_clear_census(const lw_env *env) {
     LW_GLOBAL lw_census *census = lw_census_of(env);
     LW_EACH_SHARE(k, LW_PARTS_(lw_strip_count(env), LW_GROUP_STRIPS) * LW_DIGITS)
     census->groups[lw_block_index(0)][k / LW_DIGITS][k % LW_DIGITS] = 0;
+    if (lw_thread() == 0) census->tiles_taken[lw_block_index(0)] = 0;
     if (lw_block_index(0) == 0 && lw_thread() == 0) census->taken = census->done = census->varying = 0;
 }
 

@@ -1,8 +1,7 @@
-/* Brings a strip's tile into shared memory. */
+/* Brings a tile of the array into shared memory. */
 #ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_STAGE_H
 #define LW_ALGORITHMS_SORT_RADIX_KERNEL_STAGE_H
 
-#include "algorithms/sort/radix/kernel/gather.h"
 #include "algorithms/sort/radix/kernel/strips.h"
 
 /* A warp copies its own items of a whole tile. */
@@ -33,21 +32,21 @@ LW_DEVICE lw_bool lw_stage_flat_tile(const lw_env *env, LW_LOCAL lw_bench *bench
     return LW_IS_FLAT;
 }
 
-/* The first tile of what is left of a strip. Has a barrier at its start. */
-LW_DEVICE void lw_stage_tile(lw_env *env, LW_LOCAL lw_bench *bench, lw_strip rest, lw_pass pass) {
-    const lw_u32 count = lw_piece_count(rest.end - rest.begin, 0, LW_TILE);
+/* The block has met since it last read its items. Each warp may read its own after lw_await_warp_copies. */
+LW_DEVICE void lw_start_tile(lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 store, lw_u32 tile) {
+    const lw_u32 count = lw_items_in_tile(env, tile), own = lw_afresh(lw_first_own());
+    const lw_place begin = (lw_place)tile * LW_TILE;
     lw_u32 tokens[LW_ITEMS];
     lw_place sources[LW_ITEMS];
-    lw_sync();
-    const lw_u32 own = lw_afresh(lw_first_own());
-    if (lw_agreed(count < LW_TILE) || !lw_stage_flat_tile(env, bench, pass.from, rest.begin)) {
+    if (lw_agreed(count < LW_TILE) || !lw_stage_flat_tile(env, bench, store, begin)) {
         LW_EACH_ITEM_(LW_ITEMS) sources[lw_k_] = lw_op_min(own + lw_k_ * LW_WARP_SIZE, count - 1);
-        lw_stage_items(env, bench, pass.from, rest.begin, own, sources, tokens);
+        lw_stage_items(env, bench, store, begin, own, sources, tokens);
     }
-    if (lw_is_scout() && rest.end - rest.begin > LW_TILE)
-        lw_prefetch_items(env, pass.from, rest.begin + LW_TILE, lw_piece_count(rest.end - rest.begin, 1, LW_TILE));
-    lw_await_copies();
-    lw_sync_warp();
+}
+
+LW_DEVICE void lw_stage_tile(lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 store, lw_u32 tile) {
+    lw_start_tile(env, bench, store, tile);
+    lw_await_warp_copies();
 }
 
 #endif

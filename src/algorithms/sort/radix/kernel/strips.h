@@ -1,9 +1,9 @@
-/* A strip is a stretch of whole tiles that one block counts and scatters, in each pass of kernel/passes.h. */
+/* A strip is a stretch of whole tiles that one block counts, in each pass of kernel/passes.h. */
 #ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_STRIPS_H
 #define LW_ALGORITHMS_SORT_RADIX_KERNEL_STRIPS_H
 
 #include "algorithms/sort/radix/kernel/barrier.h"
-#include "algorithms/sort/radix/kernel/bench.h"
+#include "algorithms/sort/radix/kernel/gather.h"
 #include "algorithms/sort/radix/kernel/tables.h"
 
 enum {
@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct {
-    lw_place begin, end;
+    lw_u32 begin, end; /* in tiles */
 } lw_strip;
 
 typedef struct {
@@ -22,12 +22,27 @@ typedef struct {
 LW_DEVICE LW_GLOBAL lw_census *lw_census_of(const lw_env *env) { return (LW_GLOBAL lw_census *)lw_table(env, 0); }
 LW_DEVICE lw_u32 lw_strip_count(const lw_env *env) { return (lw_u32)lw_word(env, LW_STRIPS_WORD); }
 
-LW_DEVICE lw_bool lw_strips_are_tiles(const lw_env *env) { return lw_word(env, LW_STRIP_ITEMS_WORD) == LW_TILE; }
+LW_DEVICE lw_u32 lw_strip_tiles(const lw_env *env) { return (lw_u32)lw_word(env, LW_STRIP_TILES_WORD); }
+LW_DEVICE lw_u32 lw_tile_count(const lw_env *env) { return lw_tiles_in(lw_item_count(env)); }
 
 LW_DEVICE lw_strip lw_strip_at(const lw_env *env, lw_u32 number) {
-    const lw_u64 length = lw_word(env, LW_STRIP_ITEMS_WORD), begin = number * length;
-    const lw_strip strip = {(lw_place)begin, (lw_place)lw_op_min(begin + length, lw_item_count(env))};
+    const lw_strip strip = {number * lw_strip_tiles(env),
+                            lw_op_min((number + 1) * lw_strip_tiles(env), lw_tile_count(env))};
     return strip;
+}
+
+/* How often the thread's digit comes before this tile in its strip, where strips have several. */
+LW_DEVICE LW_GLOBAL lw_u32 *lw_count_before(const lw_env *env, lw_u32 tile) {
+    return (LW_GLOBAL lw_u32 *)lw_table(env, sizeof(lw_census)) + (lw_u64)tile * LW_DIGITS + lw_thread();
+}
+
+/* Whether each tile has been loaded to be scattered. */
+LW_DEVICE LW_GLOBAL lw_u32 *lw_loaded_tiles(const lw_env *env) {
+    return lw_count_before(env, lw_tile_count(env)) - lw_thread();
+}
+
+LW_DEVICE lw_u32 lw_items_in_tile(const lw_env *env, lw_u32 tile) {
+    return lw_piece_count(lw_item_count(env), tile, LW_TILE);
 }
 
 LW_DEVICE lw_u32 lw_digit_in(lw_code code, lw_pass pass) {
@@ -54,41 +69,62 @@ LW_DEVICE lw_bool lw_load_narrow_codes(const lw_env *env, lw_u32 store, lw_place
 #endif
 }
 
-/* Returns the count of the thread's digit, and collects the bits in which codes differ from `first`. Each lane has a
- * tally of its own as far as there is room, so that no two share a bank. Has barriers, the first at its start. */
-LW_DEVICE lw_u32 lw_count_strip(lw_env *env, LW_LOCAL lw_bench *bench, lw_strip strip, lw_pass pass, lw_code first,
-                                lw_code *varying) {
-    LW_LOCAL lw_u32 *tallies = bench->room.tallies, *own = tallies + lw_thread() % LW_TALLIES;
-    lw_sync();
-    LW_EACH_SHARE(k, LW_DIGITS * LW_TALLIES) tallies[k] = 0;
-    lw_sync();
-    LW_NO_UNROLL
-    for (lw_place begin = strip.begin; begin < strip.end; begin += LW_TILE) {
-        const lw_u32 count = lw_piece_count(strip.end - begin, 0, LW_TILE);
-        const lw_key_cursor keys = lw_keys_at(env, pass.from, (lw_u64)begin + lw_thread());
-        if (lw_agreed(count == LW_TILE)) {
-            lw_code codes[LW_ITEMS];
-            if (!lw_load_narrow_codes(env, pass.from, begin, codes))
-                LW_EACH_ITEM_(LW_ITEMS) codes[lw_k_] = lw_code_of(env, lw_get_key(env, keys, lw_k_ * LW_THREADS));
-            LW_EACH_ITEM_(LW_ITEMS) {
-                *varying |= codes[lw_k_] ^ first;
-                (void)lw_atomic_add(own + lw_digit_in(codes[lw_k_], pass) * LW_TALLIES, 1U);
-            }
-        } else {
-            LW_EACH_SHARE(k, count) {
-                const lw_code code = lw_code_of(env, lw_get_key(env, keys, k - lw_thread()));
-                *varying |= code ^ first;
-                (void)lw_atomic_add(own + lw_digit_in(code, pass) * LW_TALLIES, 1U);
-            }
+/* Returns the bits in which codes differ from `first`. Each lane has a tally of its own as far as there is room, so
+ * that no two share a bank. */
+LW_DEVICE lw_code lw_tally_tile(lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 tile, lw_pass pass, lw_code first) {
+    LW_LOCAL lw_u32 *own = bench->room.tallies + lw_thread() % LW_TALLIES;
+    const lw_u32 count = lw_items_in_tile(env, tile);
+    const lw_place begin = (lw_place)tile * LW_TILE;
+    const lw_key_cursor keys = lw_keys_at(env, pass.from, (lw_u64)begin + lw_thread());
+    lw_code varying = 0;
+    if (lw_agreed(count == LW_TILE)) {
+        lw_code codes[LW_ITEMS];
+        if (!lw_load_narrow_codes(env, pass.from, begin, codes))
+            LW_EACH_ITEM_(LW_ITEMS) codes[lw_k_] = lw_code_of(env, lw_get_key(env, keys, lw_k_ * LW_THREADS));
+        LW_EACH_ITEM_(LW_ITEMS) {
+            varying |= codes[lw_k_] ^ first;
+            (void)lw_atomic_add(own + lw_digit_in(codes[lw_k_], pass) * LW_TALLIES, 1U);
+        }
+    } else {
+        LW_EACH_SHARE(k, count) {
+            const lw_code code = lw_code_of(env, lw_get_key(env, keys, k - lw_thread()));
+            varying |= code ^ first;
+            (void)lw_atomic_add(own + lw_digit_in(code, pass) * LW_TALLIES, 1U);
         }
     }
-    lw_sync();
+    return varying;
+}
+
+/* Those of the thread's digit. Has a barrier at its start and at its end. */
+LW_DEVICE lw_u32 lw_sum_tallies(const LW_LOCAL lw_bench *bench) {
     lw_u32 sum = 0;
+    lw_sync();
     LW_NO_UNROLL
     for (lw_u32 k = 0; k < LW_TALLIES && lw_thread() < LW_DIGITS; k += LW_SUMMED_TALLIES)
         LW_EACH_ITEM_(LW_SUMMED_TALLIES)
-            sum += tallies[lw_thread() * LW_TALLIES + (lw_thread() + k + lw_k_) % LW_TALLIES];
+            sum += bench->room.tallies[lw_thread() * LW_TALLIES + (lw_thread() + k + lw_k_) % LW_TALLIES];
+    lw_sync();
     return sum;
+}
+
+/* Returns the count of the thread's digit. Has barriers, the first at its start. */
+LW_DEVICE lw_u32 lw_count_strip(lw_env *env, LW_LOCAL lw_bench *bench, lw_strip strip, lw_pass pass, lw_code first,
+                                lw_code *varying) {
+    lw_u32 count = 0;
+    lw_sync();
+    LW_EACH_SHARE(k, LW_DIGITS * LW_TALLIES) bench->room.tallies[k] = 0;
+    lw_sync();
+    LW_NO_UNROLL
+    for (lw_u32 tile = strip.begin; lw_agreed(tile < strip.end); tile++) {
+        const lw_u32 later = tile + LW_COUNTING_LEAD;
+        if (lw_is_scout() && later < strip.end)
+            lw_prefetch_keys(env, pass.from, (lw_u64)later * LW_TILE, lw_items_in_tile(env, later));
+        if (!LW_ONLY_FILLS && lw_thread() < LW_DIGITS) *lw_count_before(env, tile) = count;
+        if (LW_HAS_VALUES && lw_thread() == 0) lw_loaded_tiles(env)[tile] = false;
+        *varying |= lw_tally_tile(env, bench, tile, pass, first);
+        if (!LW_ONLY_FILLS || lw_agreed(tile + 1 == strip.end)) count = lw_sum_tallies(bench);
+    }
+    return count;
 }
 
 /* A bit for each digit in which a code differs from the first. */

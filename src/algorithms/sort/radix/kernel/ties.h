@@ -48,10 +48,16 @@ LW_DEVICE lw_bool lw_settle_ties(const lw_env *env, LW_LOCAL lw_bench *bench, lw
                                       *lw_tag_at(bench, lw_thread() + 1, lw_k_ * LW_THREADS));
         ties |= (lw_u32)is_tie << lw_k_;
     }
+    lw_u32 falls = 0;
     for (; ties; ties &= ties - 1) {
-        const lw_u32 place = lw_count_bits(~ties & (ties - 1)) * LW_THREADS + lw_thread();
+        const lw_u32 k = lw_lowest_bit(ties), place = k * LW_THREADS + lw_thread();
         if (place + 1 >= count) break;
-        const lw_u32 group = lw_falls_after(env, bench, place) ? lw_claim_group(env, bench, place, count) : 0;
+        falls |= (lw_u32)lw_falls_after(env, bench, place) << k;
+    }
+    if (lw_warp_reduce(lw_count_bits(falls), lw_op_add, LW_WARP_SIZE) > LW_WARP_SIZE * LW_ITEMS / LW_FALLING_SHARE)
+        falls = 0, (void)lw_atomic_or(&bench->is_unsorted, 1U);
+    for (; falls; falls &= falls - 1) {
+        const lw_u32 group = lw_claim_group(env, bench, lw_lowest_bit(falls) * LW_THREADS + lw_thread(), count);
         const lw_u32 number = group ? lw_atomic_add(&bench->groups, 1U) : LW_BINS;
         if (number < LW_BINS) groups[number] = group;
     }
