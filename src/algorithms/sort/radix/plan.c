@@ -50,7 +50,8 @@ static uint32_t shared_budget(const lw_device *device, uint32_t resident) {
  * thread's bins are an odd number of pieces, which keeps threads in different banks. */
 static lw_radix_shape fit(const lw_sort_job *job, uint32_t threads, uint32_t items, uint32_t resident, bool scatters) {
     const lw_device *device = job->call->ctx->device;
-    lw_radix_shape shape = {lw_fitting_threads(device, threads), items, 4 * (items / 5 | 1), resident, 0, scatters};
+    lw_radix_shape shape = {
+        lw_fitting_threads(device, threads), items, scatters ? 4 : 4 * (items / 5 | 1), resident, 0, scatters};
     while ((shape.shared_bytes = bench_bytes(job, shape)) > shared_budget(device, resident) &&
            shape.threads * shape.items > 128) {
         if (shape.bins > 4)

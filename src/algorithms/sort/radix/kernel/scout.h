@@ -32,6 +32,11 @@ LW_DEVICE lw_u32 lw_draw_errand(const lw_env *env, lw_u32 level) {
     return lw_broadcast(lw_lane() ? 0 : lw_draw_ticket(env, level * LW_LEVEL_PASSES + LW_PASS_WORK), 0, LW_WARP_SIZE);
 }
 
+/* Returns `errands` unless plenty are left after this number. */
+LW_DEVICE lw_u32 lw_draw_ahead(const lw_env *env, lw_u32 level, lw_u32 errands, lw_u32 number) {
+    return lw_agreed(errands - number > LW_PLENTY_ERRANDS * lw_grid_size(0)) ? lw_draw_errand(env, level) : errands;
+}
+
 /* For one thread. Others are still gathering from the store that a gathered leaf comes from. So one from home goes to
  * the spare store, and the next level moves it back. A repeated code just waits for that level. */
 LW_DEVICE void lw_complete_task(const lw_env *env, lw_u32 level, LW_LOCAL lw_task *task) {
@@ -61,18 +66,18 @@ LW_DEVICE void lw_fetch_task(const lw_env *env, LW_LOCAL lw_scouting *scouting, 
     if (lw_agreed(number < errands)) {
         lw_copy_record(&task->errand, &scouting->errand, sizeof task->errand);
     } else {
-        number = lw_agreed(ticket < errands) ? ticket : lw_draw_errand(env, level), ticket = errands;
+        number = lw_draw_errand(env, level);
         if (lw_lane() == 0) task->count = 0;
         if (lw_agreed(number >= errands)) return;
         lw_start_errand(env, level, number, &task->errand);
+        ticket = lw_draw_ahead(env, level, errands, number);
         lw_await_warp_copies();
     }
     const lw_u32 bucket = task->errand.kind == LW_ORDER_TILE ? task->errand.bucket : 0;
     lw_start_record(&task->bucket, lw_buckets(env, level) + bucket, sizeof task->bucket);
     lw_start_record(&task->parent, lw_buckets(env, level + 1) + task->errand.parent, sizeof task->parent);
     if (lw_agreed(ticket < errands)) lw_start_errand(env, level, ticket, &scouting->errand);
-    const lw_u32 later =
-        lw_agreed(errands - number > LW_PLENTY_ERRANDS * lw_grid_size(0)) ? lw_draw_errand(env, level) : errands;
+    const lw_u32 later = lw_draw_ahead(env, level, errands, number);
     lw_await_warp_copies();
     if (lw_lane() == 0) {
         scouting->number = ticket, scouting->ticket = later, scouting->taken++;
