@@ -3,7 +3,6 @@
 #ifndef LW_ALGORITHMS_SORT_RADIX_KERNEL_BY_BINS_H
 #define LW_ALGORITHMS_SORT_RADIX_KERNEL_BY_BINS_H
 
-#include "algorithms/sort/radix/kernel/rank.h"
 #include "algorithms/sort/radix/kernel/spot.h"
 
 LW_DEVICE void lw_clear_bins(LW_LOCAL lw_bench *bench) {
@@ -32,13 +31,10 @@ LW_DEVICE lw_u32 lw_sum_bins(LW_LOCAL lw_bench *bench) {
 
 /* Joins each item's bin with its rank there, and returns the size of the largest. */
 LW_DEVICE lw_u32 lw_fill_bins(LW_LOCAL lw_bench *bench, lw_u32 count, lw_u32 *bins) {
-    LW_LOCAL lw_u32 *counts = bench->room.binning.bins;
-    LW_EACH_ITEM_(LW_ITEMS) bins[lw_k_] = LW_EXISTS(count) ? bins[lw_k_] : LW_BINS + 4 + lw_lane();
-    /* Only a block that runs alone has nothing to do while its atomics queue. */
-    if (!LW_HAS_LEVELS && !LW_IS_BUNDLE && lw_would_queue(LW_TILE, bins))
-        LW_EACH_ITEM_(LW_ITEMS) bins[lw_k_] = lw_packed_(bins[lw_k_], lw_count_together(counts, bins[lw_k_]));
-    else
-        LW_EACH_ITEM_(LW_ITEMS) bins[lw_k_] = lw_packed_(bins[lw_k_], lw_atomic_add(counts + bins[lw_k_], 1U));
+    LW_EACH_ITEM_(LW_ITEMS) {
+        const lw_u32 bin = LW_EXISTS(count) ? bins[lw_k_] : LW_BINS + 4 + lw_lane();
+        bins[lw_k_] = lw_packed_(bin, lw_atomic_add(bench->room.binning.bins + bin, 1U));
+    }
     lw_sync();
     return lw_sum_bins(bench);
 }
