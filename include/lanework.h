@@ -44,7 +44,9 @@ typedef struct lw_device_info {
 /* `name` is "cuda", "hip" or "opencl", each also with ":N", or "cpu", or "sim", also with ":8", ":16" or ":64"
  * for its lanes. NULL means LANEWORK_DEVICE, else the best GPU, else "cpu". */
 LW_API lw_status lw_open(const char *name, lw_context **ctx);
-/* A context on the caller's in-order cl_command_queue, which it retains. `name` is "opencl". */
+/* A context on the caller's CUDA or HIP stream, which must outlive it, or in-order cl_command_queue, which it retains.
+ * `name` is "cuda", "hip" or "opencl", each also with ":N". A NULL stream is the default one of that GPU, or else of
+ * the current one. */
 LW_API lw_status lw_adopt(const char *name, void *stream, lw_context **ctx);
 /* Waits, frees the context and its arrays, and returns any fault not yet reported. */
 LW_API lw_status lw_close(lw_context *ctx);
@@ -54,6 +56,17 @@ LW_API const lw_device_info *lw_device_of(const lw_context *ctx);
 LW_API void *lw_stream(const lw_context *ctx);
 /* Fills up to `capacity` entries and returns how many there are. An unavailable back end has one. */
 LW_API size_t lw_list_devices(lw_device_info *devices, size_t capacity);
+
+/* Both functions get the context's stream, and must be ordered on it: work that is queued may still use what is
+ * released. `allocate` returns device memory that is aligned to 256 bytes, or NULL. */
+typedef struct lw_allocator {
+    void *(*allocate)(void *user, size_t size, void *stream);
+    void (*release)(void *user, void *memory, size_t size, void *stream);
+    void *user;
+} lw_allocator;
+
+/* For the context's arrays and scratch, before it has any. Not for OpenCL. */
+LW_API lw_status lw_set_allocator(lw_context *ctx, const lw_allocator *allocator);
 
 /* Types */
 

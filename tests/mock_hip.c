@@ -30,14 +30,21 @@ static hipError_t destroy(void *object) {
     return hipSuccess;
 }
 
-static hipError_t use(const void *stream) {
-    mock.misplaced_calls += *(const int *)stream != mock.current_device;
+int hipGetStreamDeviceId(hipStream_t stream) { return stream ? *(const int *)stream : mock.current_device; }
+
+static hipError_t use(void *stream) {
+    mock.misplaced_calls += hipGetStreamDeviceId(stream) != mock.current_device;
     return hipSuccess;
+}
+
+static hipError_t use_uncaptured(void *stream) {
+    mock.captured_syncs += mock.is_capturing;
+    return use(stream);
 }
 
 static hipError_t copy(void *to, const void *from, size_t size, hipStream_t stream) {
     memcpy(to, from, size);
-    return use(stream);
+    return use_uncaptured(stream);
 }
 
 #define GIVE(place, value) (*(place) = (value), hipSuccess)
@@ -59,13 +66,18 @@ hipError_t hipCtxGetCurrent(hipCtx_t *context) { return hipDevicePrimaryCtxRetai
 hipError_t hipCtxSetCurrent(hipCtx_t context) { return GIVE(&mock.current_device, context == (hipCtx_t)&gpus[1]); }
 hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned flags) { return make(stream, 0); }
 hipError_t hipStreamDestroy(hipStream_t stream) { return destroy(stream); }
-hipError_t hipStreamSynchronize(hipStream_t stream) { return use(stream); }
+hipError_t hipStreamSynchronize(hipStream_t stream) { return use_uncaptured(stream); }
+hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus *state) {
+    return GIVE(state, mock.is_capturing ? hipStreamCaptureStatusActive : hipStreamCaptureStatusNone);
+}
 hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned flags) { return make(event, 0); }
 hipError_t hipEventDestroy(hipEvent_t event) { return destroy(event); }
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) { return use(stream); }
 hipError_t hipEventSynchronize(hipEvent_t event) { return use(event); }
-hipError_t hipMallocAsync(void **address, size_t size, hipStream_t stream) { return use(stream), make(address, size); }
-hipError_t hipFreeAsync(void *address, hipStream_t stream) { return use(stream), destroy(address); }
+hipError_t hipMallocAsync(void **address, size_t size, hipStream_t stream) {
+    return use_uncaptured(stream), make(address, size);
+}
+hipError_t hipFreeAsync(void *address, hipStream_t stream) { return use_uncaptured(stream), destroy(address); }
 hipError_t hipHostMalloc(void **address, size_t size, unsigned flags) { return make(address, size); }
 hipError_t hipHostFree(void *address) { return destroy(address); }
 hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, LW_HIP_SOURCE from, size_t size, hipStream_t stream) {

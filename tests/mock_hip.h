@@ -10,6 +10,8 @@ typedef struct {
     int misplaced_calls; /* on a stream of a device that was not current */
     unsigned machine;    /* of the last code object, as its ELF flags number it */
     unsigned launches;
+    int is_capturing;
+    int captured_syncs;        /* calls that would have spoilt a capture */
     uint64_t most_row_threads; /* of any launch */
 } mock_record;
 

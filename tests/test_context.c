@@ -116,6 +116,56 @@ TEST(running_out_of_memory_leaves_the_context_usable) {
     assert_int_equal(sum_below(ctx, 101), 5050);
 }
 
+/* Hands out the parts of an array of another context. */
+typedef struct {
+    char *next;
+    size_t left, held;
+    void *stream;
+} arena;
+
+static void *take(void *user, size_t size, void *stream) {
+    arena *from = user;
+    const size_t taken = (size + 255) / 256 * 256;
+    if (taken > from->left) return NULL;
+    *from = (arena){from->next + taken, from->left - taken, from->held + size, stream};
+    return from->next - taken;
+}
+
+static void give_back(void *user, __attribute__((unused)) void *memory, size_t size, void *stream) {
+    ((arena *)user)->held -= size;
+    assert_ptr_equal(stream, ((arena *)user)->stream);
+}
+
+TEST(the_callers_allocator_serves_arrays_and_scratch) {
+    lw_context *own;
+    lw_array whole, array;
+    OK(lw_alloc(ctx, LW_U8, 1 << 20, &whole));
+    OK(lw_wait(ctx));
+    arena room = {lw_data(whole), 1 << 20, 0, NULL};
+    const lw_allocator allocator = {take, give_back, &room};
+    if (runs_on("opencl")) {
+        REFUSED(lw_set_allocator(ctx, &allocator), "OpenCL cannot reach");
+        return;
+    }
+    REFUSED(lw_set_allocator(ctx, &allocator), "already has memory");
+    OK(lw_open(NULL, &own));
+    REFUSED(lw_set_allocator(own, &(lw_allocator){.allocate = take}), "needs both functions");
+    OK(lw_set_allocator(own, &allocator));
+    OK(lw_alloc(own, LW_I32, 1000, &array));
+    assert_true(lw_data(array) == lw_data(whole) && room.held == 4000 && room.stream == lw_stream(own));
+    int total = 0;
+    OK(lw_fill(own, array, LW_VALUE(3)));
+    OK(lw_reduce(own, array, LW_HOST(&total, 1), LW_SUM, NULL));
+    assert_true(total == 3000 && room.held > 4000);
+    OK(lw_free(own, array));
+    FAILS(lw_alloc(own, LW_U8, 1 << 20, &array), LW_ERROR_MEMORY, "the allocator has no room");
+    room.next += 16;
+    REFUSED(lw_alloc(own, LW_U8, 1, &array), "not aligned to 256");
+    OK(lw_close(own));
+    assert_int_equal(room.held, 0);
+    OK(lw_free(ctx, whole));
+}
+
 static void *work_alone(void *total) {
     lw_context *own;
     if (lw_open(NULL, &own) != LW_OK) return NULL;
@@ -156,5 +206,5 @@ TEST(a_forked_child_works_or_is_told_why_not) {
 SUITE(T(small_arrays_stay_on_one_thread), T(a_named_device_is_never_swapped_for_another),
       T(listed_devices_open_or_say_why_not), T(arrays_know_their_type_count_and_place),
       T(stale_and_foreign_arrays_are_refused), T(contexts_on_one_device_share_arrays),
-      T(running_out_of_memory_leaves_the_context_usable), T(contexts_on_threads_are_independent),
-      T(a_forked_child_works_or_is_told_why_not))
+      T(running_out_of_memory_leaves_the_context_usable), T(the_callers_allocator_serves_arrays_and_scratch),
+      T(contexts_on_threads_are_independent), T(a_forked_child_works_or_is_told_why_not))

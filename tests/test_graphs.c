@@ -1,4 +1,4 @@
-/* Warm calls, recorded in a CUDA graph and replayed. */
+/* The caller's CUDA streams, and warm calls that are captured in a graph and replayed. */
 #include "support.h"
 #include <dlfcn.h>
 
@@ -10,18 +10,32 @@ static void call_cuda(const char *name, void *first, void *second, void *third) 
     dlclose(driver);
 }
 
-/* Runs the call once, and then records it. The caller destroys the result. */
-static void *record(lw_status (*call)(const lw_array *), const lw_array *arrays) {
-    void *context, *graph, *runnable;
-    OK(call(arrays));
+static void enter_primary_context(void) {
+    void *context;
     call_cuda("cuStreamGetCtx", lw_stream(ctx), &context, NULL);
     call_cuda("cuCtxSetCurrent", context, NULL, NULL);
+}
+
+static void begin_capture(void) {
+    enter_primary_context();
     call_cuda("cuStreamBeginCapture_v2", lw_stream(ctx), NULL, NULL);
-    OK(call(arrays));
+}
+
+/* The caller destroys the result. */
+static void *end_capture(void) {
+    void *graph, *runnable;
     call_cuda("cuStreamEndCapture", lw_stream(ctx), &graph, NULL);
     call_cuda("cuGraphInstantiateWithFlags", &runnable, graph, NULL);
     call_cuda("cuGraphDestroy", graph, NULL, NULL);
     return runnable;
+}
+
+/* Runs the call once, and then captures it. */
+static void *record(lw_status (*call)(const lw_array *), const lw_array *arrays) {
+    OK(call(arrays));
+    begin_capture();
+    OK(call(arrays));
+    return end_capture();
 }
 
 static void replay_and_expect(void *runnable, lw_array results, lw_function is_wrong) {
@@ -75,4 +89,105 @@ TEST(a_recorded_sort_replays_on_other_keys_and_segments) {
     }
 }
 
-SUITE(T(a_recorded_scan_replays_after_larger_calls), T(a_recorded_sort_replays_on_other_keys_and_segments))
+/* A freed scratch would go to the next array, which the replay would then overwrite. */
+TEST(a_recorded_sort_keeps_its_scratch_when_a_larger_one_follows) {
+    if (!runs_on("cuda")) skip();
+    for (uint64_t count = 1 << 18; count <= 1 << 26; count <<= 4) {
+        const lw_array keys[2] = {numbers(count)}, more[2] = {numbers(2 * count)};
+        void *runnable = record(sort, keys);
+        OK(sort(more));
+        const lw_array bystander = numbers(count);
+        OK(lw_transform(ctx, keys[0], keys[0], LW_FN("i * 7919 % count", count)));
+        replay_and_expect(runnable, keys[0], LW_FN("x != i"));
+        replay_and_expect(runnable, bystander, LW_FN("x != 1"));
+        call_cuda("cuGraphExecDestroy", runnable, NULL, NULL);
+    }
+}
+
+/* Each result feeds the next call, and the last is 1 for each of the 1,000 greatest of 3,000 totals. */
+static lw_status pipeline(const lw_array *a) {
+    const lw_array items = a[0], offsets = a[1], totals = a[2], best = a[3], count = a[4], marks = a[5];
+    lw_status status = lw_inclusive_scan(ctx, items, items, LW_SUM, &(lw_scan_options){.segments = offsets});
+    if (!status) status = lw_reduce(ctx, items, totals, LW_MAX, &(lw_reduce_options){.segments = offsets});
+    if (!status) status = lw_select(ctx, totals, totals, count, LW_FN("x > 0"), NULL);
+    if (!status) status = lw_top_k(ctx, totals, best, NULL);
+    if (!status) status = lw_lower_bound(ctx, lw_indices(1 << 30), best, best, NULL);
+    return status ? status : lw_bincount(ctx, LW_MAP(LW_U32, best, LW_FN("x / 100")), marks, NULL);
+}
+
+TEST(a_recorded_pipeline_replays_on_new_data) {
+    if (!runs_on("cuda")) skip();
+    const lw_array arrays[] = {numbers(300000), numbers(3001), numbers(3000), numbers(1000), numbers(1), numbers(9000)};
+    OK(lw_sequence(ctx, arrays[1], LW_VALUE(0), LW_VALUE(100)));
+    void *runnable = record(pipeline, arrays);
+    for (int first = 1; first < 6000; first += 2500) {
+        OK(lw_transform(ctx, arrays[0], arrays[0], LW_FN("first + i / 100", first)));
+        replay_and_expect(runnable, arrays[5], LW_FN("x != (i >= first + 2000 && i < first + 3000)", first));
+    }
+    call_cuda("cuGraphExecDestroy", runnable, NULL, NULL);
+}
+
+TEST(refused_calls_leave_the_capture_sound) {
+    if (!runs_on("cuda")) skip();
+    const lw_array arrays[] = {numbers(5000), numbers(5000)}, keys[2] = {numbers(1 << 28)};
+    uint32_t on_host[5000];
+    lw_context *none;
+    OK(sort((lw_array[2]){lw_slice(keys[0], 0, 1 << 26)}));
+    OK(scan(arrays));
+    begin_capture();
+    REFUSED(lw_transform(ctx, arrays[0], arrays[0], LW_FN("x + 41")), "it would compile");
+    REFUSED(sort(keys), "it would allocate");
+    REFUSED(scan((lw_array[]){arrays[0], ALL(on_host)}), "it would touch host memory");
+    REFUSED(lw_copy(ctx, arrays[0], ALL(on_host)), "it would touch host memory");
+    REFUSED(lw_alloc(ctx, LW_U32, 1, (lw_array[1]){0}), "it would allocate");
+    REFUSED(lw_wait(ctx), "it would wait");
+    REFUSED(lw_adopt("cuda", lw_stream(ctx), &none), "adopt the stream before");
+    OK(scan(arrays));
+    void *runnable = end_capture();
+    OK(lw_fill(ctx, arrays[0], LW_VALUE(2)));
+    replay_and_expect(runnable, arrays[1], LW_FN("x != 2 * (i + 1)"));
+    call_cuda("cuGraphExecDestroy", runnable, NULL, NULL);
+}
+
+TEST(adopted_streams_keep_order_and_leave_no_context_current) {
+    if (!runs_on("cuda")) skip();
+    enum { NON_BLOCKING = 1, COUNT = 1 << 26 };
+    void *streams[] = {NULL, (void *)1, (void *)2, NULL}, *current;
+    const lw_array array = numbers(COUNT);
+    OK(lw_wait(ctx));
+    enter_primary_context();
+    call_cuda("cuStreamCreate", &streams[3], (void *)NON_BLOCKING, NULL);
+    call_cuda("cuCtxSetCurrent", NULL, NULL, NULL);
+    for (uint64_t k = 0, total; k < LENGTH(streams); k++) {
+        lw_context *first, *second;
+        OK(lw_adopt("cuda", streams[k], &first));
+        OK(lw_adopt("cuda:0", streams[k], &second));
+        assert_ptr_equal(lw_stream(first), streams[k]);
+        OK(lw_reduce(second, array, LW_HOST(&total, 1), LW_SUM, NULL));
+        for (int round = 0; round < 20; round++) OK(lw_transform(first, array, array, LW_FN("x + 1")));
+        OK(lw_reduce(second, array, LW_HOST(&total, 1), LW_SUM, NULL));
+        assert_int_equal(total, (21 + 20 * k) * COUNT);
+        OK(lw_close(first));
+        OK(lw_close(second));
+        call_cuda("cuCtxGetCurrent", &current, NULL, NULL);
+        assert_null(current);
+    }
+    call_cuda("cuStreamSynchronize", streams[3], NULL, NULL);
+    call_cuda("cuStreamDestroy_v2", streams[3], NULL, NULL);
+}
+
+TEST(a_stream_of_another_context_is_refused) {
+    if (!runs_on("cuda")) skip();
+    void *context, *stream;
+    lw_context *none;
+    call_cuda("cuCtxCreate_v2", &context, NULL, NULL);
+    call_cuda("cuStreamCreate", &stream, NULL, NULL);
+    REFUSED(lw_adopt("cuda", stream, &none), "not in its GPU's primary context");
+    REFUSED(lw_adopt("cuda", NULL, &none), "not in its GPU's primary context");
+    call_cuda("cuCtxDestroy_v2", context, NULL, NULL);
+}
+
+SUITE(T(a_recorded_sort_keeps_its_scratch_when_a_larger_one_follows), T(a_recorded_pipeline_replays_on_new_data),
+      T(refused_calls_leave_the_capture_sound), T(adopted_streams_keep_order_and_leave_no_context_current),
+      T(a_stream_of_another_context_is_refused), T(a_recorded_scan_replays_after_larger_calls),
+      T(a_recorded_sort_replays_on_other_keys_and_segments))

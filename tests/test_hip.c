@@ -44,6 +44,64 @@ TEST(the_callers_device_and_last_error_are_left_alone) {
     assert_true(mock.current_device == 1 && mock.misplaced_calls == 0 && mock.last_error == 0);
 }
 
+TEST(an_adopted_stream_names_its_gpu_and_stays_the_callers) {
+    const int before = mock.live_objects;
+    int stream_of_second = 1;
+    lw_context *adopted;
+    mock.current_device = 0;
+    REFUSED(lw_adopt("hip:0", &stream_of_second, &adopted), "it is on hip:1, not hip:0");
+    OK(lw_adopt("hip", &stream_of_second, &adopted));
+    assert_string_equal(lw_device_of(adopted)->name, "hip:1");
+    assert_ptr_equal(lw_stream(adopted), &stream_of_second);
+    OK(launch_needing(adopted, 32));
+    OK(lw_close(adopted));
+    for (mock.current_device = 1; mock.current_device >= 0; mock.current_device--) {
+        OK(lw_adopt("hip", NULL, &adopted));
+        assert_int_equal(lw_device_of(adopted)->name[strlen("hip:")] - '0', mock.current_device);
+        OK(lw_close(adopted));
+    }
+    mock.current_device = 0;
+    OK(lw_adopt("hip:1", NULL, &adopted));
+    assert_true(lw_device_of(adopted)->warp_size == 32 && !lw_stream(adopted));
+    OK(lw_close(adopted));
+    assert_true(mock.current_device == 0 && mock.misplaced_calls == 0 && mock.live_objects == before);
+}
+
+static lw_status bound(lw_context *on, lw_array keys, uint64_t count) {
+    return lw_lower_bound(on, lw_slice(keys, 0, count), lw_indices(count), lw_discard(count), NULL);
+}
+
+TEST(a_capture_refuses_what_would_spoil_it_and_keeps_its_scratch) {
+    const int before = mock.live_objects;
+    int on_host[4];
+    lw_context *own, *none;
+    lw_array keys, other;
+    OK(lw_open(NULL, &own));
+    OK(lw_alloc(own, LW_I32, 1 << 24, &keys));
+    OK(lw_fill(own, ALL(on_host), LW_VALUE(0)));
+    OK(bound(own, keys, 1 << 20));
+    mock.is_capturing = 1;
+    OK(bound(own, keys, 1 << 20));
+    REFUSED(bound(own, keys, 1 << 22), "being captured, and it would allocate");
+    REFUSED(lw_copy(own, keys, keys), "it would compile");
+    REFUSED(lw_fill(own, ALL(on_host), LW_VALUE(0)), "it would touch host memory");
+    REFUSED(lw_copy(own, lw_slice(keys, 0, 4), ALL(on_host)), "it would touch host memory");
+    REFUSED(lw_alloc(own, LW_I32, 1, &other), "it would allocate");
+    REFUSED(lw_free(own, keys), "it would be freed");
+    REFUSED(lw_wait(own), "it would wait");
+    REFUSED(lw_close(own), "it would wait");
+    REFUSED(lw_adopt("hip", lw_stream(own), &none), "adopt the stream before");
+    mock.is_capturing = 0;
+    assert_int_equal(mock.captured_syncs, 0);
+
+    const int with_one_scratch = mock.live_objects;
+    OK(bound(own, keys, 1 << 22));
+    OK(bound(own, keys, 1 << 24));
+    assert_int_equal(mock.live_objects, with_one_scratch + 1);
+    OK(lw_close(own));
+    assert_int_equal(mock.live_objects, before);
+}
+
 TEST(no_launch_has_two_to_the_32_threads_in_a_row) {
     mock.launches = 0;
     OK(lw_for_each(ctx, (uint64_t)1 << 34, LW_FN("0")));
@@ -76,5 +134,7 @@ TEST(wide_rooms_still_leave_a_tile_some_items) {
 }
 
 SUITE(T(each_gpu_gets_code_for_its_own_target_and_warps), T(the_callers_device_and_last_error_are_left_alone),
-      T(no_launch_has_two_to_the_32_threads_in_a_row), T(shared_memory_counts_the_kernels_variables),
-      T(mistakes_are_reported_against_the_text), T(wide_rooms_still_leave_a_tile_some_items))
+      T(an_adopted_stream_names_its_gpu_and_stays_the_callers),
+      T(a_capture_refuses_what_would_spoil_it_and_keeps_its_scratch), T(no_launch_has_two_to_the_32_threads_in_a_row),
+      T(shared_memory_counts_the_kernels_variables), T(mistakes_are_reported_against_the_text),
+      T(wide_rooms_still_leave_a_tile_some_items))

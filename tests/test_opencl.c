@@ -123,7 +123,7 @@ TEST(unusable_queues_are_refused) {
     assert_null(none);
     REFUSED(lw_adopt("opencl", NULL, &none), "stream is NULL");
     REFUSED(lw_adopt("opencl:99", own.queue, &none), "not opencl:99");
-    REFUSED(lw_adopt("cpu", own.queue, &none), "only an opencl queue");
+    REFUSED(lw_adopt("cpu", own.queue, &none), "cpu has no streams");
     REFUSED(lw_adopt(NULL, own.queue, &none), "name is NULL");
     release_queue(unordered);
 }

@@ -122,10 +122,12 @@ struct lw_backend {
     /* The Nth variant to list, which is what follows the colon in a device's name. False past the last. */
     bool (*variant)(unsigned n, int *variant);
     lw_status (*open)(int variant, lw_device **device);
-    /* Opens the device of the caller's queue, and sets its variant. NULL where that is not offered. */
+    /* Opens the device of the caller's queue, and changes the named variant to its own. NULL where there are none. */
     lw_status (*adopt)(void *stream, int *variant, lw_device **device);
     void (*close)(lw_device *device);
     lw_status (*wait)(lw_device *device);
+    /* Whether work that is queued now goes into a graph. It may be NULL. */
+    bool (*is_capturing)(lw_device *device);
 
     /* These are ordered on the queue. Host memory is in use until the next wait. */
     lw_status (*allocate)(lw_device *device, size_t size, lw_buffer *buffer);
@@ -153,6 +155,19 @@ struct lw_backend {
 static inline lw_status lw_launch_early(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_words arguments) {
     return (device->backend->launch_early ? device->backend->launch_early : device->backend->launch)(device, kernel,
                                                                                                      grid, arguments);
+}
+
+static inline bool lw_is_capturing(lw_device *device) {
+    return device->backend->is_capturing && device->backend->is_capturing(device);
+}
+
+/* `what` follows "it would". */
+static inline lw_status lw_refuse_capture(const char *what) {
+    return lw_refuse("the stream is being captured, and it would %s", what);
+}
+
+static inline lw_status lw_forbid_capture(lw_device *device, const char *what) {
+    return lw_is_capturing(device) ? lw_refuse_capture(what) : LW_OK;
 }
 
 static inline bool lw_has_addresses(const lw_device *device) { return !device->backend->resolve; }

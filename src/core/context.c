@@ -61,9 +61,10 @@ static lw_status open_default(lw_device **device) {
 static lw_status adopt(const char *name, void *stream, lw_device **device) {
     if (!name) return lw_refuse("name is NULL");
     const lw_backend *backend;
-    int named, variant;
+    int named;
     LW_TRY(parse_name(name, &backend, &named));
-    if (!backend->adopt) return lw_refuse("name: only an opencl queue can be adopted, not one of %s", name);
+    if (!backend->adopt) return lw_refuse("name: %s has no streams; choose cuda, hip or opencl", name);
+    int variant = named;
     LW_TRY(backend->adopt(stream, &variant, device));
     finish_opening(*device, backend, variant);
     if (named == LW_BEST_DEVICE || named == variant) return LW_OK;
@@ -102,7 +103,6 @@ lw_status lw_adopt(const char *name, void *stream, lw_context **ctx) {
 }
 
 lw_status lw_drain(lw_context *ctx) {
-    LW_TRY(lw_check_context(ctx));
     LW_TRY(ctx->device->backend->wait(ctx->device));
     lw_fault *fault = ctx->device->fault;
     const char *call = fault->call;
@@ -119,12 +119,16 @@ lw_status lw_drain(lw_context *ctx) {
     return lw_fail(LW_ERROR_FAULT, "%s %" PRId64 " %s in %s", text[0], fault->numbers[fault->kind], text[1], call);
 }
 
-lw_status lw_wait(lw_context *ctx) { return lw_within("lw_wait", lw_drain(ctx)); }
+lw_status lw_wait(lw_context *ctx) {
+    LW_TRY(lw_within(__func__, ctx ? lw_forbid_capture(ctx->device, "wait") : lw_check_context(ctx)));
+    return lw_within(__func__, lw_drain(ctx));
+}
 
 static void unload(void *device, void *kernel) { ((lw_device *)device)->backend->unload(device, kernel); }
 
 lw_status lw_close(lw_context *ctx) {
     if (!ctx) return LW_OK;
+    LW_TRY(lw_within(__func__, lw_forbid_capture(ctx->device, "wait")));
     const lw_status drained = lw_drain(ctx), released = lw_release_all(ctx);
     lw_table_clear(&ctx->kernels_by_call, NULL, NULL);
     lw_table_clear(&ctx->kernels_by_source, unload, ctx->device);

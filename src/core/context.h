@@ -11,9 +11,12 @@ struct lw_context {
     lw_log_level log;
     lw_table kernels_by_call;   /* borrows from kernels_by_source */
     lw_table kernels_by_source; /* so that calls that generate the same source share a kernel */
+    lw_allocator allocator;     /* the caller's, or zeros */
+    size_t allocations;         /* that have not been released */
     lw_buffer scratch;
     size_t scratch_size;
-    lw_buffer board; /* where tiles leave their totals: see algorithms/sweep/kernel/board.h */
+    bool is_scratch_captured; /* so that a graph may use it until the context closes */
+    lw_buffer board;          /* where tiles leave their totals: see algorithms/sweep/kernel/board.h */
     size_t board_size;
     lw_buffer boards[64]; /* by the logarithm of their size; a recorded launch may still use an outgrown one */
 };

@@ -28,9 +28,11 @@ void lw_log_kernel(const lw_context *ctx, const char *how, const char *name, dou
                 microseconds_since(start));
 }
 
+static bool is_timed(const lw_context *ctx) { return ctx->log == LW_LOG_TIMES && !lw_is_capturing(ctx->device); }
+
 /* This leaves any fault for the caller's next wait. */
 static lw_status wait_if_timed(const lw_context *ctx) {
-    return ctx->log == LW_LOG_TIMES ? ctx->device->backend->wait(ctx->device) : LW_OK;
+    return is_timed(ctx) ? ctx->device->backend->wait(ctx->device) : LW_OK;
 }
 
 lw_status lw_start_logged_call(lw_call *call) {
@@ -60,7 +62,7 @@ lw_status lw_end_logged_call(const lw_call *call, lw_status status) {
     if (scratch) fprintf(stderr, " with %zu B of scratch", scratch);
     if (status != LW_OK)
         fputs(" failed", stderr);
-    else if (ctx->log == LW_LOG_TIMES)
+    else if (is_timed(ctx))
         fprintf(stderr, " took %ld us", time);
     fputc('\n', stderr);
     funlockfile(stderr);

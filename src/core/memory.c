@@ -1,5 +1,6 @@
 #include "core/memory.h"
 
+#include "core/allocator.h"
 #include "core/intern.h"
 #include "core/log2.h"
 #include "core/shape.h"
@@ -11,6 +12,7 @@ typedef struct {
     const lw_context *owner; /* NULL while free */
     lw_buffer buffer;
     uint64_t count;
+    size_t size;
     uint32_t generation, next_free;
 } slot;
 
@@ -31,25 +33,25 @@ static bool add_slots(void) {
 }
 
 /* 0 means out of memory. */
-static uint64_t take_slot(const lw_context *owner, lw_buffer buffer, uint64_t count) {
+static uint64_t take_slot(const lw_context *owner, lw_buffer buffer, uint64_t count, size_t size) {
     uint64_t handle = 0;
     lw_lock();
     if (first_free != NO_SLOT || add_slots()) {
         slot *taken = &slots[first_free];
         handle = (uint64_t)taken->generation << 32 | first_free;
         first_free = taken->next_free;
-        *taken = (slot){owner, buffer, count, taken->generation, NO_SLOT};
+        *taken = (slot){owner, buffer, count, size, taken->generation, NO_SLOT};
     }
     lw_unlock();
     return handle;
 }
 
 /* Under the lock. */
-static lw_buffer vacate(uint32_t number) {
-    lw_buffer buffer = slots[number].buffer;
+static slot vacate(uint32_t number) {
+    const slot vacated = slots[number];
     slots[number] = (slot){.generation = slots[number].generation % UINT32_MAX + 1, .next_free = first_free};
     first_free = number;
-    return buffer;
+    return vacated;
 }
 
 /* Under the lock. */
@@ -79,18 +81,34 @@ lw_status lw_find_allocation(const lw_context *ctx, uint64_t handle, lw_buffer *
 
 static lw_status release_scratch(lw_context *ctx) {
     lw_buffer scratch = ctx->scratch;
+    const size_t size = ctx->scratch_size;
     ctx->scratch = NULL;
     ctx->scratch_size = 0;
-    return scratch ? ctx->device->backend->release(ctx->device, scratch) : LW_OK;
+    return lw_release(ctx, scratch, size);
+}
+
+/* What a graph holds becomes an array that nobody can name, and so lasts until the context closes. */
+static lw_status give_up_scratch(lw_context *ctx) {
+    if (ctx->is_scratch_captured) {
+        if (!take_slot(ctx, ctx->scratch, 0, ctx->scratch_size)) return lw_out_of_memory();
+        ctx->scratch = NULL;
+        ctx->is_scratch_captured = false;
+    }
+    return release_scratch(ctx);
+}
+
+static lw_status forbid_growth_in_capture(const lw_context *ctx) {
+    return lw_forbid_capture(ctx->device, "allocate; make the same call once before");
 }
 
 lw_status lw_reserve_board(lw_context *ctx, size_t size) {
     if (size <= ctx->board_size) return LW_OK;
+    LW_TRY(forbid_growth_in_capture(ctx));
     lw_device *device = ctx->device;
     const uint32_t power = lw_log2(size - 1) + 1;
     size = (size_t)1 << power;
     lw_buffer board = ctx->boards[power];
-    if (!board) LW_TRY(device->backend->allocate(device, size, &board));
+    if (!board) LW_TRY(lw_allocate(ctx, size, &board));
     ctx->boards[power] = board;
     void *zeros = calloc(size, 1);
     if (!zeros) return lw_out_of_memory();
@@ -105,9 +123,13 @@ lw_status lw_reserve_board(lw_context *ctx, size_t size) {
 }
 
 lw_status lw_reserve_scratch(lw_context *ctx, size_t size) {
-    if (size <= ctx->scratch_size) return LW_OK;
-    LW_TRY(release_scratch(ctx));
-    LW_TRY(ctx->device->backend->allocate(ctx->device, size, &ctx->scratch));
+    if (size <= ctx->scratch_size) {
+        if (size && !ctx->is_scratch_captured) ctx->is_scratch_captured = lw_is_capturing(ctx->device);
+        return LW_OK;
+    }
+    LW_TRY(forbid_growth_in_capture(ctx));
+    LW_TRY(give_up_scratch(ctx));
+    LW_TRY(lw_allocate(ctx, size, &ctx->scratch));
     ctx->scratch_size = size;
     return LW_OK;
 }
@@ -122,18 +144,18 @@ static lw_status allocate(lw_context *ctx, lw_type type, uint64_t count, lw_arra
     if (count > INT64_MAX / lw_size_of(type))
         return lw_fail(LW_ERROR_MEMORY, "%" PRIu64 " items do not fit in memory", count);
 
-    lw_device *device = ctx->device;
+    LW_TRY(lw_forbid_capture(ctx->device, "allocate"));
     lw_buffer buffer;
     const size_t size = count ? count * lw_size_of(type) : 1;
-    lw_status status = device->backend->allocate(device, size, &buffer);
-    if (status == LW_ERROR_MEMORY && ctx->scratch) {
+    lw_status status = lw_allocate(ctx, size, &buffer);
+    if (status == LW_ERROR_MEMORY && ctx->scratch && !ctx->is_scratch_captured) {
         LW_TRY(release_scratch(ctx));
-        status = device->backend->allocate(device, size, &buffer);
+        status = lw_allocate(ctx, size, &buffer);
     }
     LW_TRY(status);
-    term.words[0] = take_slot(ctx, buffer, count);
+    term.words[0] = take_slot(ctx, buffer, count, size);
     if (!term.words[0]) {
-        LW_TRY(device->backend->release(device, buffer));
+        LW_TRY(lw_release(ctx, buffer, size));
         return lw_out_of_memory();
     }
     array->term = term;
@@ -147,8 +169,9 @@ lw_status lw_alloc(lw_context *ctx, lw_type type, uint64_t count, lw_array *arra
 static lw_status release(lw_context *ctx, const lw_term *array) {
     if (lw_is_bad(array)) return lw_refuse("%s", lw_flaw(array));
     if (array->shape->kind != LW_SHAPE_ALLOCATED) return lw_refuse("it did not come from lw_alloc");
+    LW_TRY(lw_forbid_capture(ctx->device, "be freed"));
     lw_status status = LW_OK;
-    lw_buffer buffer = NULL;
+    slot freed = {0};
     lw_lock();
     const slot *found = slot_of(array->words[0]);
     if (!found)
@@ -158,9 +181,9 @@ static lw_status release(lw_context *ctx, const lw_term *array) {
     else if (array->count != found->count)
         status = lw_refuse("it is a slice; free the whole");
     else
-        buffer = vacate((uint32_t)array->words[0]);
+        freed = vacate((uint32_t)array->words[0]);
     lw_unlock();
-    return status == LW_OK ? ctx->device->backend->release(ctx->device, buffer) : status;
+    return status == LW_OK ? lw_release(ctx, freed.buffer, freed.size) : status;
 }
 
 lw_status lw_free(lw_context *ctx, lw_array array) {
@@ -171,15 +194,15 @@ lw_status lw_free(lw_context *ctx, lw_array array) {
 lw_status lw_release_all(lw_context *ctx) {
     lw_status status = release_scratch(ctx);
     for (size_t k = 0; k < sizeof ctx->boards / sizeof *ctx->boards; k++) {
-        const lw_status released = ctx->boards[k] ? ctx->device->backend->release(ctx->device, ctx->boards[k]) : LW_OK;
+        const lw_status released = lw_release(ctx, ctx->boards[k], (size_t)1 << k);
         if (released != LW_OK) status = released;
     }
     lw_lock();
     for (uint32_t number = 0; number < slot_count; number++) {
         if (slots[number].owner != ctx) continue;
-        lw_buffer buffer = vacate(number);
+        const slot freed = vacate(number);
         lw_unlock();
-        const lw_status released = ctx->device->backend->release(ctx->device, buffer);
+        const lw_status released = lw_release(ctx, freed.buffer, freed.size);
         if (released != LW_OK) status = released;
         lw_lock();
     }

@@ -89,12 +89,17 @@ size_t lw_scratch_needed(const lw_call *call) {
     return lay_out(call, spans, merge_spans(call, spans), offsets);
 }
 
+static lw_status start(lw_call *call) {
+    LW_TRY(lw_log_start(call));
+    return call->touches_host ? lw_forbid_capture(call->ctx->device, "touch host memory") : LW_OK;
+}
+
 lw_status lw_stage_in(lw_call *call) {
     lw_context *ctx = call->ctx;
     span spans[LW_MAX_REGIONS];
     size_t offsets[LW_MAX_REGIONS];
     const unsigned span_count = merge_spans(call, spans);
-    LW_TRY(lw_log_start(call));
+    LW_TRY(start(call));
     LW_TRY(lw_reserve_scratch(ctx, lay_out(call, spans, span_count, offsets)));
 
     const lw_region *end = call->regions + call->region_count;
@@ -154,7 +159,7 @@ static lw_status wait_for_host_memory(lw_call *call, lw_status status) {
     if (!call->touches_host) return status;
     if (status == LW_OK) return lw_drain(call->ctx);
     /* The caller may free its memory as soon as this returns. */
-    call->ctx->device->backend->wait(call->ctx->device);
+    if (!lw_is_capturing(call->ctx->device)) call->ctx->device->backend->wait(call->ctx->device);
     return status;
 }
 
@@ -182,7 +187,7 @@ bool lw_is_transfer(const lw_call *call) {
 lw_status lw_transfer(lw_call *call) {
     const bool is_upload = is_staged(call, &call->regions[0]);
     const lw_region *host = &call->regions[!is_upload], *device = &call->regions[is_upload];
-    LW_TRY(lw_log_start(call));
     const lw_copy_job job = {place_of(call, device, 0), (void *)host->address, host->size, is_upload};
-    return lw_log_end(call, wait_for_host_memory(call, copy(call, job)));
+    const lw_status status = start(call);
+    return lw_log_end(call, wait_for_host_memory(call, status == LW_OK ? copy(call, job) : status));
 }

@@ -25,6 +25,7 @@ static lw_status build(const lw_context *ctx, const lw_program *program, lw_hash
     lw_device *device = ctx->device;
     const double start = lw_now();
     const lw_hash parts[] = {source, device->compiler}, key = lw_hash_of(parts, sizeof parts, 0);
+    LW_TRY(lw_forbid_capture(device, "compile or load a kernel; make the same call once before"));
     uint64_t limit;
     LW_TRY(lw_cache_limit(&limit));
     lw_bytes output = {0};

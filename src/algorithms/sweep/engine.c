@@ -56,16 +56,21 @@ static bool plan_snapshots(lw_sweep_job *job, const lw_sweep_plan *plan) {
     return is_in_place;
 }
 
+static uint64_t node_words(const lw_sweep_plan *plan) { return (plan->state_size + 3) / 4; }
+
 /* A board has fewer words than there are tags. */
-static lw_status reserve_board(lw_sweep_job *job, const lw_sweep_plan *plan) {
-    const uint64_t node_words = (plan->state_size + 3) / 4, most_tiles = ((uint64_t)1 << 30) / node_words;
-    if (plan->tiles > most_tiles)
-        return lw_refuse("input: %" PRIu64 " items are past the limit of about %" PRIu64 " for this call", job->count,
-                         most_tiles * (plan->capacity - plan->reach));
+static lw_status check_tiles(const lw_sweep_plan *plan) {
+    const uint64_t most_tiles = ((uint64_t)1 << 30) / node_words(plan);
+    if (plan->tiles <= most_tiles) return LW_OK;
+    return lw_refuse("input: %" PRIu64 " items are past the limit of about %" PRIu64 " for this call", plan->job->count,
+                     most_tiles * (plan->capacity - plan->reach));
+}
+
+static lw_status reserve_board(const lw_sweep_plan *plan) {
     const uint64_t nodes =
         plan->stops_early ? 0 : lw_nodes_below((uint32_t)plan->tiles, LW_MAX_LEVELS, plan->radix_bits);
-    const size_t size = (LW_BOARD_NODES + nodes * node_words) * sizeof(uint64_t);
-    return lw_reserve_board(job->call.ctx, size > LW_LEAST_BOARD_BYTES ? size : LW_LEAST_BOARD_BYTES);
+    const size_t size = (LW_BOARD_NODES + nodes * node_words(plan)) * sizeof(uint64_t);
+    return lw_reserve_board(plan->job->call.ctx, size > LW_LEAST_BOARD_BYTES ? size : LW_LEAST_BOARD_BYTES);
 }
 
 static uint64_t mean_ends(const lw_sweep_plan *plan) {
@@ -156,15 +161,17 @@ static lw_status run(lw_context *ctx, const lw_sweep *request) {
     lw_kernel *claimer = NULL, *kernel;
     LW_TRY(lw_check_sweep(ctx, request, &job));
     lw_plan_sweep(&job, &plan);
-    LW_TRY(reserve_board(&job, &plan));
+    LW_TRY(check_tiles(&plan));
     LW_TRY(find_kernel(&plan, &kernel));
     plan.is_claiming = job.claims.count;
     if (plan.is_claiming) LW_TRY(find_kernel(&plan, &claimer));
+    LW_TRY(reserve_board(&plan));
 
     const bool is_in_place = plan_snapshots(&job, &plan);
     lw_status status = lw_stage_in(&job.call);
+    if (status != LW_OK) return lw_stage_out(&job.call, status);
     set_words(&job, &plan, is_in_place);
-    if (status == LW_OK && claimer) status = run_passes(&job, &plan, claimer);
+    if (claimer) status = run_passes(&job, &plan, claimer);
     if (status == LW_OK) status = run_passes(&job, &plan, kernel);
     /* A sweep that broke off may have left tickets behind. */
     if (status != LW_OK) ctx->board_size = 0;

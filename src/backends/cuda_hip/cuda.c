@@ -60,6 +60,19 @@ static const char *error_text(lw_gpu_result result) {
     return own.error_text(result, &text) == 0 && text ? text : "unknown error";
 }
 
+/* A CUdevice is its GPU's number. */
+static lw_status locate_stream(lw_gpu_stream stream, int *ordinal, lw_gpu_context *context) {
+    lw_gpu_context outer;
+    *ordinal = 0;
+    LW_TRY(CALL(&nvidia, current_context, &outer));
+    if (!outer && lw_is_default_stream(stream)) return LW_OK;
+    LW_TRY(lw_vendor_status(&nvidia, own.stream_context(stream, context), "stream_context"));
+    LW_TRY(CALL(&nvidia, set_context, *context));
+    const lw_gpu_result result = own.current_device(ordinal);
+    LW_TRY(CALL(&nvidia, set_context, outer));
+    return lw_vendor_status(&nvidia, result, "current_device");
+}
+
 static lw_gpu_result allow_shared(lw_gpu_function function, uint32_t bytes) {
     return own.set_function_attribute(function, LW_CUDA_DYNAMIC_SHARED, (int)bytes);
 }
@@ -100,22 +113,32 @@ static lw_vendor nvidia = {.state.name = "CUDA",
                            .start = start,
                            .error_text = error_text,
                            .open_compiler = open_compiler,
+                           .locate_stream = locate_stream,
                            .allow_shared = allow_shared};
 
 static bool list_variant(unsigned n, int *variant) { return lw_list_gpu(&nvidia, n, variant); }
 
 /* Older drivers cannot record an early launch in a graph. */
-static lw_status open_device(int variant, lw_device **device) {
+static lw_status note_early_launches(lw_status opened, lw_device **device) {
     int driver = 0, major = 0;
-    LW_TRY(lw_open_gpu(&nvidia, variant, device));
+    LW_TRY(opened);
     nvidia.call.version(&driver);
     nvidia.call.device_attribute(&major, LW_CUDA_MAJOR, gpu_of(*device)->handle);
     gpu_of(*device)->launches_early = driver >= EARLY_LAUNCH_DRIVER && major >= EARLY_LAUNCH_MAJOR;
     return LW_OK;
 }
 
+static lw_status open_device(int variant, lw_device **device) {
+    return note_early_launches(lw_open_gpu(&nvidia, variant, device), device);
+}
+
+static lw_status adopt(void *stream, int *variant, lw_device **device) {
+    return note_early_launches(lw_adopt_gpu(&nvidia, stream, variant, device), device);
+}
+
 const lw_backend lw_cuda_backend = {.name = "cuda",
                                     .variant = list_variant,
                                     .open = open_device,
+                                    .adopt = adopt,
                                     .launch_early = launch_early,
                                     LW_GPU_BACKEND_FUNCTIONS};

@@ -1,8 +1,14 @@
-/* Opening and closing a GPU: a stream in its primary context, which is current only during a call. */
+/* Opening and closing a GPU: a stream, Lanework's own or the caller's, in its primary context, which is current only
+ * during a call. */
 #include "backends/cuda_hip/device.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+typedef struct {
+    lw_gpu_stream stream;
+    lw_gpu_context context; /* NULL for the primary one */
+} given_stream;
 
 static lw_status count_gpus(lw_vendor *vendor, int *count) {
     pthread_once(&vendor->once, vendor->start);
@@ -17,7 +23,7 @@ bool lw_list_gpu(lw_vendor *vendor, unsigned n, int *variant) {
 
 void lw_gpu_close(lw_device *device) {
     gpu_device *gpu = gpu_of(device);
-    if (device->stream) {
+    if (gpu->owns_stream) {
         RESULT_IN(device, wait_for_stream, device->stream);
         RESULT_IN(device, destroy_stream, device->stream);
     }
@@ -59,14 +65,27 @@ static lw_status describe(gpu_device *gpu) {
     return LW_OK;
 }
 
-static lw_status start(gpu_device *gpu, int ordinal) {
+static lw_status make_stream(gpu_device *gpu) {
+    /* It keeps order with the default stream, where the caller's own work most likely is. */
+    LW_TRY(CALL_IN(&gpu->base, create_stream, &gpu->base.stream, 0));
+    gpu->owns_stream = true;
+    return LW_OK;
+}
+
+static lw_status borrow_stream(gpu_device *gpu, const given_stream *given) {
+    if (given->context && given->context != gpu->context)
+        return lw_refuse("stream: it is not in its GPU's primary context");
+    gpu->base.stream = given->stream;
+    return lw_gpu_is_capturing(&gpu->base) ? lw_refuse_capture("allocate; adopt the stream before") : LW_OK;
+}
+
+static lw_status start(gpu_device *gpu, int ordinal, const given_stream *given) {
     lw_device *device = &gpu->base;
     device->memory_space = (uintptr_t)ordinal;
     LW_TRY(CALL(gpu->vendor, device, &gpu->handle, ordinal));
     LW_TRY(describe(gpu));
     LW_TRY(CALL(gpu->vendor, retain_context, &gpu->context, gpu->handle));
-    /* The stream keeps order with the default stream, where the caller's own work most likely is. */
-    LW_TRY(CALL_IN(device, create_stream, &device->stream, 0));
+    LW_TRY(given ? borrow_stream(gpu, given) : make_stream(gpu));
     /* Kernels write a fault straight to the host, so that waiting needs no copy. */
     struct {
         lw_fault fault;
@@ -81,21 +100,38 @@ static lw_status start(gpu_device *gpu, int ordinal) {
     return LW_OK;
 }
 
-lw_status lw_open_gpu(lw_vendor *vendor, int variant, lw_device **device) {
-    /* NVIDIA's driver numbers the fastest GPU 0, and HIP's default is 0 too. */
-    const int ordinal = variant < 0 ? 0 : variant;
+static lw_status open_on(lw_vendor *vendor, int ordinal, const given_stream *given, lw_device **device) {
     int count;
     LW_TRY(count_gpus(vendor, &count));
     if (ordinal >= count) return lw_fail(LW_ERROR_UNAVAILABLE, "there is no such GPU among the driver's %d", count);
     gpu_device *gpu = calloc(1, sizeof *gpu);
     if (!gpu) return lw_out_of_memory();
     gpu->vendor = vendor;
-    const lw_status status = start(gpu, ordinal);
+    const lw_status status = start(gpu, ordinal, given);
     if (status == LW_OK)
         *device = &gpu->base;
     else
         lw_gpu_close(&gpu->base);
     return status;
+}
+
+lw_status lw_open_gpu(lw_vendor *vendor, int variant, lw_device **device) {
+    /* NVIDIA's driver numbers the fastest GPU 0, and HIP's default is 0 too. */
+    return open_on(vendor, variant < 0 ? 0 : variant, NULL, device);
+}
+
+lw_status lw_adopt_gpu(lw_vendor *vendor, void *stream, int *variant, lw_device **device) {
+    given_stream given = {stream, NULL};
+    int count;
+    LW_TRY(count_gpus(vendor, &count));
+    if (*variant < 0 || !lw_is_default_stream(stream)) LW_TRY(vendor->locate_stream(stream, variant, &given.context));
+    return open_on(vendor, *variant, &given, device);
+}
+
+bool lw_gpu_is_capturing(lw_device *device) {
+    lw_capture_state state;
+    return RESULT_IN(device, capture_state, device->stream, &state) == 0 &&
+           state != vendor_of(device)->constants->not_capturing;
 }
 
 lw_status lw_gpu_wait(lw_device *device) { return CALL_IN(device, wait_for_stream, device->stream); }

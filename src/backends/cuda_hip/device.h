@@ -11,7 +11,7 @@ typedef struct {
     lw_device base;
     const lw_vendor *vendor;
     int handle;
-    bool launches_early;
+    bool owns_stream, launches_early;
     lw_gpu_context context;
     lw_rtc rtc;
     lw_bounce_buffer bounce[LW_BOUNCE_BUFFERS];
@@ -53,6 +53,8 @@ static inline lw_gpu_result lw_leave_gpu(lw_device *device, lw_gpu_context outer
 /* In device.c */
 bool lw_list_gpu(lw_vendor *vendor, unsigned n, int *variant);
 lw_status lw_open_gpu(lw_vendor *vendor, int variant, lw_device **device);
+lw_status lw_adopt_gpu(lw_vendor *vendor, void *stream, int *variant, lw_device **device);
+bool lw_gpu_is_capturing(lw_device *device);
 void lw_gpu_close(lw_device *device);
 lw_status lw_gpu_wait(lw_device *device);
 
@@ -72,9 +74,10 @@ void lw_gpu_unload(lw_device *device, lw_kernel *kernel);
 lw_status lw_gpu_function_for(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_gpu_function *function);
 lw_status lw_gpu_launch(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_words arguments);
 
-#define LW_GPU_BACKEND_FUNCTIONS                                                                                      \
-    .has_gpus = true, .close = lw_gpu_close, .wait = lw_gpu_wait, .allocate = lw_gpu_allocate,                        \
-    .release = lw_gpu_release, .copy = lw_gpu_copy, .copy_within = lw_gpu_copy_within, .can_reach = lw_gpu_can_reach, \
-    .compile = lw_gpu_compile, .load = lw_gpu_load, .unload = lw_gpu_unload, .launch = lw_gpu_launch
+#define LW_GPU_BACKEND_FUNCTIONS                                                                                    \
+    .has_gpus = true, .close = lw_gpu_close, .wait = lw_gpu_wait, .is_capturing = lw_gpu_is_capturing,              \
+    .allocate = lw_gpu_allocate, .release = lw_gpu_release, .copy = lw_gpu_copy, .copy_within = lw_gpu_copy_within, \
+    .can_reach = lw_gpu_can_reach, .compile = lw_gpu_compile, .load = lw_gpu_load, .unload = lw_gpu_unload,         \
+    .launch = lw_gpu_launch
 
 #endif

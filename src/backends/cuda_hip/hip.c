@@ -52,6 +52,12 @@ static void start(void) {
 static const char *error_text(lw_gpu_result result) { return own.error_text(result); }
 static lw_gpu_result forget_error(void) { return own.take_error(); }
 
+static lw_status locate_stream(lw_gpu_stream stream, int *ordinal, lw_gpu_context *context) {
+    *context = NULL;
+    *ordinal = own.stream_device(lw_is_default_stream(stream) ? NULL : stream);
+    return *ordinal < 0 ? lw_refuse("stream: HIP does not know it") : LW_OK;
+}
+
 static lw_vendor amd = {.state.name = "HIP",
                         .advice = "ROCm 6 or 7, and set ROCM_PATH or LD_LIBRARY_PATH if it is not in /opt/rocm",
                         .constants = &constants,
@@ -60,10 +66,14 @@ static lw_vendor amd = {.state.name = "HIP",
                         .start = start,
                         .error_text = error_text,
                         .open_compiler = open_compiler,
+                        .locate_stream = locate_stream,
                         .forget_error = forget_error};
 
 static bool list_variant(unsigned n, int *variant) { return lw_list_gpu(&amd, n, variant); }
 static lw_status open_device(int variant, lw_device **device) { return lw_open_gpu(&amd, variant, device); }
+static lw_status adopt(void *stream, int *variant, lw_device **device) {
+    return lw_adopt_gpu(&amd, stream, variant, device);
+}
 
 const lw_backend lw_hip_backend = {
-    .name = "hip", .variant = list_variant, .open = open_device, LW_GPU_BACKEND_FUNCTIONS};
+    .name = "hip", .variant = list_variant, .open = open_device, .adopt = adopt, LW_GPU_BACKEND_FUNCTIONS};

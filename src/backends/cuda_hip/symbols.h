@@ -12,6 +12,7 @@
     X(lw_gpu_module, void *, CUmodule, hipModule_t)                            \
     X(lw_gpu_function, void *, CUfunction, hipFunction_t)                      \
     X(lw_gpu_address, void *, CUdeviceptr, hipDeviceptr_t)                     \
+    X(lw_capture_state, int, CUstreamCaptureStatus, hipStreamCaptureStatus)    \
     X(lw_gpu_source, const void *, const void *, LW_HIP_SOURCE)                \
     X(lw_device_attribute, int, CUdevice_attribute, hipDeviceAttribute_t)      \
     X(lw_function_attribute, int, CUfunction_attribute, hipFunction_attribute) \
@@ -38,6 +39,7 @@
     X(create_stream, cuStreamCreate, hipStreamCreateWithFlags, (lw_gpu_stream * stream, unsigned flags))           \
     X(destroy_stream, cuStreamDestroy_v2, hipStreamDestroy, (lw_gpu_stream stream))                                \
     X(wait_for_stream, cuStreamSynchronize, hipStreamSynchronize, (lw_gpu_stream stream))                          \
+    X(capture_state, cuStreamIsCapturing, hipStreamIsCapturing, (lw_gpu_stream stream, lw_capture_state * state))  \
     X(create_event, cuEventCreate, hipEventCreateWithFlags, (lw_gpu_event * event, unsigned flags))                \
     X(destroy_event, cuEventDestroy_v2, hipEventDestroy, (lw_gpu_event event))                                     \
     X(record_event, cuEventRecord, hipEventRecord, (lw_gpu_event event, lw_gpu_stream stream))                     \
@@ -93,17 +95,20 @@
       hipDeviceAttributeMaxSharedMemoryPerBlock, 74)                                                            \
     X(static_shared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1, HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)           \
     X(device_pointer, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, 3, HIP_POINTER_ATTRIBUTE_DEVICE_POINTER, 3)          \
+    X(not_capturing, CU_STREAM_CAPTURE_STATUS_NONE, 0, hipStreamCaptureStatusNone, 0)                           \
     X(no_timing, CU_EVENT_DISABLE_TIMING, 2, hipEventDisableTiming, 2)                                          \
     X(mapped, CU_MEMHOSTALLOC_DEVICEMAP, 2, hipHostMallocMapped | hipHostMallocCoherent, 0x40000002)
 
 struct CUlaunchConfig_st;
 
 /* What only one vendor has: X(member, symbol, result, parameters), and X(our name, the vendor's, value). */
-#define LW_CUDA_FUNCTIONS(X)                                                                 \
-    X(error_text, cuGetErrorString, lw_gpu_result, (lw_gpu_result error, const char **text)) \
-    X(set_function_attribute, cuFuncSetAttribute, lw_gpu_result,                             \
-      (lw_gpu_function function, lw_function_attribute attribute, int value))                \
-    X(launch_with, cuLaunchKernelEx, lw_gpu_result,                                          \
+#define LW_CUDA_FUNCTIONS(X)                                                                           \
+    X(error_text, cuGetErrorString, lw_gpu_result, (lw_gpu_result error, const char **text))           \
+    X(stream_context, cuStreamGetCtx, lw_gpu_result, (lw_gpu_stream stream, lw_gpu_context * context)) \
+    X(current_device, cuCtxGetDevice, lw_gpu_result, (int *device))                                    \
+    X(set_function_attribute, cuFuncSetAttribute, lw_gpu_result,                                       \
+      (lw_gpu_function function, lw_function_attribute attribute, int value))                          \
+    X(launch_with, cuLaunchKernelEx, lw_gpu_result,                                                    \
       (const struct CUlaunchConfig_st *config, lw_gpu_function function, void **parameters, void **extra))
 #define LW_CUDA_CONSTANTS(X)                                                          \
     X(LW_CUDA_EARLY_LAUNCH, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6) \
@@ -119,6 +124,7 @@ struct CUlaunchConfig_st;
 #define LW_HIP_FUNCTIONS(X)                                               \
     X(error_text, hipGetErrorString, const char *, (lw_gpu_result error)) \
     X(take_error, hipGetLastError, lw_gpu_result, (void))                 \
+    X(stream_device, hipGetStreamDeviceId, int, (lw_gpu_stream stream))   \
     X(properties, hipGetDeviceProperties, lw_gpu_result, (lw_hip_properties * properties, int device))
 #define LW_HIP_CONSTANTS(X)                                   \
     X(LW_HIP_PROPERTIES_SIZE, sizeof(lw_hip_properties), 792) \

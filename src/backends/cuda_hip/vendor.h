@@ -25,10 +25,15 @@ typedef struct lw_vendor {
     void (*start)(void);
     const char *(*error_text)(lw_gpu_result result);
     lw_status (*open_compiler)(lw_rtc *rtc, int device, uint32_t warp_size);
+    /* The number of a stream's GPU, and its context where that may be another than the primary one. */
+    lw_status (*locate_stream)(lw_gpu_stream stream, int *ordinal, lw_gpu_context *context);
     /* These two may be NULL. The first keeps a failure from showing in the caller's own checks. */
     lw_gpu_result (*forget_error)(void);
     lw_gpu_result (*allow_shared)(lw_gpu_function function, uint32_t bytes);
 } lw_vendor;
+
+/* NULL, and the handles of the legacy and per-thread streams, stand for a stream of whichever GPU is current. */
+static inline bool lw_is_default_stream(lw_gpu_stream stream) { return (uintptr_t)stream <= 2; }
 
 /* For `start`: fills `call` and the vendor's own functions from `library`, which may be NULL, or notes the problem. */
 void lw_start_vendor(lw_vendor *vendor, const char *file, void *library, const char *const *names,
