@@ -48,3 +48,7 @@ add_benchmark_pair(gpu_merge cpu_merge merge merge_rows)
 add_benchmark(device device.cu collectives.cu)
 add_benchmark(latency latency.cu)
 add_benchmark(backends backends.cpp)
+
+add_library(python_baseline MODULE python_baseline.c)
+set_target_properties(python_baseline PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
+target_link_libraries(python_baseline PRIVATE lanework)

@@ -1,2 +1,2 @@
-# Targets: lanework::lanework (shared), lanework::static, and lanework::device for the headers alone.
+# Targets: lanework::lanework (shared), lanework::static, lanework::device for the headers alone, and lanework::tool.
 include("${CMAKE_CURRENT_LIST_DIR}/lanework-targets.cmake")

@@ -62,6 +62,7 @@ opencl -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -DSIZE=16 -DLW_SUB_GROUP
     tests/kernels/intel_subgroups.cl -o "$out/intel_subgroups.amd.s"
 expect ds_bpermute "$out/intel_subgroups.amd.s"
 nvcc -Iinclude -Werror all-warnings examples/heat_cuda_hip.cu -o "$build/examples/heat_cuda"
+nvcc -Iinclude -Werror all-warnings examples/cublas.cu -L"$build" -llanework -lcublas -o "$build/examples/cublas"
 env -u ROCM_PATH HIP_PLATFORM=amd hipcc --offload-arch=gfx90a -Iinclude -Wall -Werror examples/heat_cuda_hip.cu -o "$build/examples/heat_hip"
 echo "the header alone compiles for OpenCL, NVIDIA and AMD"
 

@@ -93,7 +93,9 @@ TEST(an_upgraded_compiler_is_noticed) {
     }
     lw_context *none;
     setenv("LANEWORK_CC", "cc; true", 1);
-    FAILS(lw_open("cpu", &none), LW_ERROR_UNAVAILABLE, "cannot start the C compiler 'cc; true'");
+    OK(lw_open("cpu", &none));
+    FAILS(lw_for_each(none, 1, LW_FN("0")), LW_ERROR_UNAVAILABLE, "cannot start the C compiler 'cc; true'");
+    OK(lw_close(none));
     setenv("LANEWORK_CC", "false", 1);
     FAILS(lw_open("sim", &none), LW_ERROR_UNAVAILABLE, "install gcc or clang");
     unsetenv("LANEWORK_CC");

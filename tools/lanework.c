@@ -1,5 +1,7 @@
 /* The lanework command. */
+#include "jit/bundle.h"
 #include "jit/cache_folder.h"
+#include "precompile/precompile.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <lanework.h>
@@ -7,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/* This command builds the library's. */
+const lw_bytes lw_built_in_bundle;
 
 static int info(void) {
     const size_t count = lw_list_devices(NULL, 0);
@@ -54,6 +59,8 @@ static int cache(bool clears) {
 
 int main(int argc, char **argv) {
     if (argc == 3 && strcmp(argv[1], "cache") == 0 && strcmp(argv[2], "clear") == 0) return cache(true);
+    const int precompiled = argc > 1 && strcmp(argv[1], "precompile") == 0 ? precompile(argc - 1, argv + 1) : 2;
+    if (precompiled != 2) return precompiled;
     const char *command = argc == 2 ? argv[1] : "";
     if (strcmp(command, "info") == 0) return info();
     if (strcmp(command, "cache") == 0) return cache(false);
@@ -62,6 +69,9 @@ int main(int argc, char **argv) {
     fputs("usage: lanework info          list the devices, and why any back end is unavailable\n"
           "       lanework cache         show where compiled kernels are kept, and their size\n"
           "       lanework cache clear   delete them\n"
+          "       lanework precompile --target TARGET... --output BUNDLE RECORD...\n"
+          "                              build the kernels of the calls that LANEWORK_RECORD wrote down, for\n"
+          "                              LANEWORK_BUNDLE; a target is such as sm_90, gfx942 or x86-64-v3\n"
           "       lanework --version\n",
           wants_help ? stdout : stderr);
     return wants_help ? 0 : 2;

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/hash.h"
 #include <lanework/decompose.h>
+#include <stdlib.h>
 
 typedef struct lw_backend lw_backend;
 typedef struct lw_kernel lw_kernel;
@@ -65,6 +66,7 @@ typedef struct {
     lw_dim3 max_block;
     uint64_t max_row_threads; /* in one row of a grid's blocks, along x */
     lw_hash compiler;         /* of all that shapes a binary besides its source */
+    const char *targets[8];   /* whose precompiled kernels it runs, from the best up to NULL */
     lw_fault *fault;          /* as the host sees it */
     lw_buffer fault_buffer;   /* as kernels do */
     lw_mailbox *mailbox;      /* host memory that kernels can write at the same address, or NULL */
@@ -124,6 +126,9 @@ struct lw_backend {
     lw_status (*open)(int variant, lw_device **device);
     /* Opens the device of the caller's queue, and changes the named variant to its own. NULL where there are none. */
     lw_status (*adopt)(void *stream, int *variant, lw_device **device);
+    /* A device that can only compile, for a target that need not be there. NULL where no target has a name. Another
+     * back end's target leaves `device` as it is. */
+    lw_status (*imagine)(const char *target, lw_device **device);
     void (*close)(lw_device *device);
     lw_status (*wait)(lw_device *device);
     /* Whether work that is queued now goes into a graph. It may be NULL. */
@@ -139,6 +144,8 @@ struct lw_backend {
     /* NULL where buffers are addresses. Else it checks someone else's buffer, and replaces a part by its whole. */
     lw_status (*resolve)(lw_device *device, lw_location *place, size_t size, lw_use use);
 
+    /* Sets the device's `compiler`, or says what to install. NULL where an open device always has one. */
+    lw_status (*find_compiler)(lw_device *device);
     /* On LW_ERROR_COMPILE, `output` is the compiler's log as a string. */
     lw_status (*compile)(lw_device *device, const char *source, lw_bytes *output);
     lw_status (*load)(lw_device *device, lw_bytes binary, const char *entry, lw_kernel **kernel);
@@ -171,6 +178,12 @@ static inline lw_status lw_forbid_capture(lw_device *device, const char *what) {
 }
 
 static inline bool lw_has_addresses(const lw_device *device) { return !device->backend->resolve; }
+
+/* The path in LANEWORK_BUNDLE, or NULL. With one, a GPU opens without its compiler. */
+static inline const char *lw_named_bundle(void) {
+    const char *path = secure_getenv("LANEWORK_BUNDLE");
+    return path && *path ? path : NULL;
+}
 
 extern const lw_backend lw_cuda_backend, lw_hip_backend, lw_opencl_backend, lw_cpu_backend, lw_sim_backend;
 

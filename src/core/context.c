@@ -4,6 +4,8 @@
 #include "core/log.h"
 #include "core/memory.h"
 #include "core/text.h"
+#include "jit/bundle.h"
+#include "record/record.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -73,6 +75,30 @@ static lw_status adopt(const char *name, void *stream, lw_device **device) {
     return LW_ERROR_ARGUMENT;
 }
 
+lw_status lw_imagine_device(const char *target, lw_device **device) {
+    *device = NULL;
+    for (unsigned k = 0; k < BACKEND_COUNT; k++) {
+        if (backends[k]->imagine) LW_TRY(backends[k]->imagine(target, device));
+        if (!*device) continue;
+        finish_opening(*device, backends[k], LW_BEST_DEVICE);
+        return LW_OK;
+    }
+    return lw_refuse("no target has that name; choose one such as sm_90, gfx942 or x86-64-v3");
+}
+
+static void free_context(lw_context *ctx) {
+    lw_close_record(ctx);
+    free(ctx->bundle.data);
+    free(ctx);
+}
+
+static lw_status end_context(lw_context **ctx, lw_status status) {
+    if (status == LW_OK) return status;
+    free_context(*ctx);
+    *ctx = NULL;
+    return status;
+}
+
 static lw_status begin_context(lw_context **ctx) {
     if (!ctx) return lw_refuse("ctx is NULL");
     lw_log_level log;
@@ -81,14 +107,8 @@ static lw_status begin_context(lw_context **ctx) {
     *ctx = calloc(1, sizeof **ctx);
     if (!*ctx) return lw_out_of_memory();
     (*ctx)->log = log;
-    return LW_OK;
-}
-
-static lw_status end_context(lw_context **ctx, lw_status status) {
-    if (status == LW_OK) return status;
-    free(*ctx);
-    *ctx = NULL;
-    return status;
+    const lw_status status = lw_open_record(*ctx);
+    return end_context(ctx, status == LW_OK ? lw_read_bundle(&(*ctx)->bundle) : status);
 }
 
 lw_status lw_open(const char *name, lw_context **ctx) {
@@ -104,6 +124,7 @@ lw_status lw_adopt(const char *name, void *stream, lw_context **ctx) {
 
 lw_status lw_drain(lw_context *ctx) {
     LW_TRY(ctx->device->backend->wait(ctx->device));
+    ctx->may_have_faulted = false;
     lw_fault *fault = ctx->device->fault;
     const char *call = fault->call;
     fault->call = NULL;
@@ -133,7 +154,7 @@ lw_status lw_close(lw_context *ctx) {
     lw_table_clear(&ctx->kernels_by_call, NULL, NULL);
     lw_table_clear(&ctx->kernels_by_source, unload, ctx->device);
     ctx->device->backend->close(ctx->device);
-    free(ctx);
+    free_context(ctx);
     return lw_within("lw_close", released != LW_OK ? released : drained);
 }
 

@@ -8,7 +8,7 @@ lw_status lw_choose_log(lw_log_level *level);
 
 /* In seconds. */
 double lw_now(void);
-/* `how` is "compiled" or "read", and `start` is from lw_now. */
+/* `how` is "compiled", "read" or "unbundled", and `start` is from lw_now. */
 void lw_log_kernel(const lw_context *ctx, const char *how, const char *name, double start);
 
 lw_status lw_start_logged_call(lw_call *call);

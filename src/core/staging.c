@@ -3,6 +3,7 @@
 #include "core/log.h"
 #include "core/memory.h"
 #include "core/tuning.h"
+#include "record/record.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -91,6 +92,7 @@ size_t lw_scratch_needed(const lw_call *call) {
 
 static lw_status start(lw_call *call) {
     LW_TRY(lw_log_start(call));
+    if (call->ctx->record) LW_TRY(lw_record_call(call));
     return call->touches_host ? lw_forbid_capture(call->ctx->device, "touch host memory") : LW_OK;
 }
 
@@ -177,7 +179,10 @@ static lw_status bring_all_back(lw_call *call, lw_status status) {
     return status;
 }
 
-lw_status lw_stage_out(lw_call *call, lw_status status) { return lw_log_end(call, bring_all_back(call, status)); }
+lw_status lw_stage_out(lw_call *call, lw_status status) {
+    call->ctx->may_have_faulted |= call->can_fault;
+    return lw_log_end(call, bring_all_back(call, status));
+}
 
 bool lw_is_transfer(const lw_call *call) {
     return call->region_count == 2 && call->regions[0].size &&

@@ -4,6 +4,7 @@
 
 #include "core/numbers.h"
 #include "core/tuning.h"
+#include "jit/bundle.h"
 #include "jit/cache_folder.h"
 #include "jit/file.h"
 #include <fcntl.h>
@@ -24,8 +25,6 @@ static entry_name name_of(lw_hash key) {
     return name;
 }
 
-static lw_hash seal_of(lw_hash key, const void *binary, size_t size) { return lw_hash_of(binary, size, key.low); }
-
 bool lw_disk_cache_read(lw_hash key, lw_bytes *binary) {
     const int folder = lw_open_cache(false);
     if (folder < 0) return false;
@@ -36,7 +35,7 @@ bool lw_disk_cache_read(lw_hash key, lw_bytes *binary) {
     if (!is_found) return false;
     if (entry.size > sizeof(lw_hash)) {
         const size_t size = entry.size - sizeof(lw_hash);
-        const lw_hash seal = seal_of(key, entry.data, size);
+        const lw_hash seal = lw_seal_of(key, (lw_bytes){entry.data, size});
         if (memcmp((char *)entry.data + size, &seal, sizeof seal) == 0) {
             *binary = (lw_bytes){entry.data, size};
             return true;
@@ -54,7 +53,7 @@ static bool must_trim(lw_hash key, size_t size, uint64_t limit) {
 void lw_disk_cache_write(lw_hash key, lw_bytes binary, uint64_t limit) {
     const int folder = binary.size < limit ? lw_open_cache(true) : -1;
     if (folder < 0) return;
-    const lw_hash seal = seal_of(key, binary.data, binary.size);
+    const lw_hash seal = lw_seal_of(key, binary);
     char *entry = malloc(binary.size + sizeof seal);
     if (entry) {
         memcpy(entry, binary.data, binary.size);

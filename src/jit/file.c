@@ -10,13 +10,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_FILE_SIZE = 1 << 28 };
-
-bool lw_read_file(int folder, const char *name, lw_bytes *contents) {
-    const int file = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+static bool read_file(int folder, const char *name, int flags, lw_bytes *contents) {
+    const int file = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK | flags);
     if (file < 0) return false;
-    struct stat status;
-    const bool is_ordinary = fstat(file, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= MAX_FILE_SIZE;
+    struct stat status = {0};
+    const bool is_ordinary = fstat(file, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= LW_MAX_FILE_SIZE;
+    errno = is_ordinary ? EIO : S_ISREG(status.st_mode) ? EFBIG : S_ISDIR(status.st_mode) ? EISDIR : ESPIPE;
     const size_t size = is_ordinary ? (size_t)status.st_size : 0;
     char *data = is_ordinary ? malloc(size + 1) : NULL;
     const bool is_whole = data && read(file, data, size) == (ssize_t)size;
@@ -29,6 +28,11 @@ bool lw_read_file(int folder, const char *name, lw_bytes *contents) {
     *contents = (lw_bytes){data, size};
     return true;
 }
+
+bool lw_read_file(int folder, const char *name, lw_bytes *contents) {
+    return read_file(folder, name, O_NOFOLLOW, contents);
+}
+bool lw_read_named_file(const char *path, lw_bytes *contents) { return read_file(AT_FDCWD, path, 0, contents); }
 
 bool lw_write_all(int file, const void *data, size_t size) {
     for (size_t done = 0; done < size;) {

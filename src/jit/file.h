@@ -4,8 +4,12 @@
 
 #include "backends/backend.h"
 
+enum { LW_MAX_FILE_SIZE = 1 << 28 };
+
 /* The contents are followed by a zero byte. Links are not followed. */
 bool lw_read_file(int folder, const char *name, lw_bytes *contents);
+/* The same for a path that the user gave, which may be a link. */
+bool lw_read_named_file(const char *path, lw_bytes *contents);
 
 /* For the user alone. Readers see the old file or the whole new one. */
 bool lw_write_file(int folder, const char *name, const void *data, size_t size);

@@ -1,6 +1,7 @@
 #include "jit/kernel_cache.h"
 
 #include "core/log.h"
+#include "jit/bundle.h"
 #include "jit/cache_folder.h"
 #include "jit/diagnostics.h"
 #include "jit/disk_cache.h"
@@ -21,26 +22,58 @@ static lw_status dump_source(const lw_program *program, lw_hash source, const ch
     return lw_fail(LW_ERROR_DEVICE, "LANEWORK_DUMP: cannot write %s: %s", path, strerror(errno));
 }
 
-static lw_status build(const lw_context *ctx, const lw_program *program, lw_hash source, lw_kernel **kernel) {
+/* The library's own kernels would not have the user's options. */
+static lw_status unbundle(const lw_context *ctx, lw_hash source, lw_bytes *binary) {
+    const char *options = secure_getenv("LANEWORK_CFLAGS");
+    LW_TRY(lw_within("LANEWORK_BUNDLE", lw_search_bundle(ctx->bundle, ctx->device, source, binary)));
+    return binary->data || (options && *options) ? LW_OK
+                                                 : lw_search_bundle(lw_built_in_bundle, ctx->device, source, binary);
+}
+
+static lw_status find_compiler(const lw_context *ctx) {
     lw_device *device = ctx->device;
-    const double start = lw_now();
-    const lw_hash parts[] = {source, device->compiler}, key = lw_hash_of(parts, sizeof parts, 0);
-    LW_TRY(lw_forbid_capture(device, "compile or load a kernel; make the same call once before"));
+    const lw_status status = device->backend->find_compiler ? device->backend->find_compiler(device) : LW_OK;
+    if (status == LW_OK) return LW_OK;
+    return lw_fail(status, "%s has no kernel for this call%s%s, and %s",
+                   ctx->bundle.size ? "the bundle" : "the library", device->targets[0] ? " on " : "",
+                   device->targets[0] ? device->targets[0] : "", lw_last_error());
+}
+
+static lw_status read_or_compile(const lw_context *ctx, const lw_program *program, lw_hash source, lw_bytes *binary,
+                                 const char **how) {
+    lw_device *device = ctx->device;
     uint64_t limit;
     LW_TRY(lw_cache_limit(&limit));
-    lw_bytes output = {0};
-    lw_status status = LW_OK;
-    const bool is_cached = lw_disk_cache_read(key, &output);
-    if (!is_cached) {
-        status = device->backend->compile(device, program->source, &output);
-        if (status == LW_ERROR_COMPILE) status = lw_explain_log(program, output.data);
-        if (status == LW_OK) lw_disk_cache_write(key, output, limit);
-    }
+    LW_TRY(find_compiler(ctx));
+    const lw_hash parts[] = {source, device->compiler}, key = lw_hash_of(parts, sizeof parts, 0);
+    *how = "read";
+    if (lw_disk_cache_read(key, binary)) return LW_OK;
+    *how = "compiled";
+    const lw_status status = device->backend->compile(device, program->source, binary);
+    if (status == LW_OK) lw_disk_cache_write(key, *binary, limit);
+    return status == LW_ERROR_COMPILE ? lw_explain_log(program, binary->data) : status;
+}
+
+static lw_status load(lw_context *ctx, const lw_program *program, lw_hash source, lw_bytes *binary,
+                      lw_kernel **kernel) {
+    if (!ctx->keeper) return ctx->device->backend->load(ctx->device, *binary, program->entry.text, kernel);
+    /* An imagined device launches nothing, so any address stands for the kernel. */
+    *kernel = (lw_kernel *)ctx;
+    return ctx->keeper(lw_bundle_key(source, ctx->device->targets[0]), binary);
+}
+
+static lw_status build(lw_context *ctx, const lw_program *program, lw_hash source, lw_kernel **kernel) {
+    LW_TRY(lw_forbid_capture(ctx->device, "compile or load a kernel; make the same call once before"));
+    const double start = lw_now();
+    const char *how = "unbundled";
+    lw_bytes binary = {0};
+    lw_status status = unbundle(ctx, source, &binary);
+    if (status == LW_OK && !binary.data) status = read_or_compile(ctx, program, source, &binary, &how);
     const lw_status dumped = dump_source(program, source, status == LW_OK ? "c" : "failed");
     if (dumped != LW_OK) status = dumped;
-    if (status == LW_OK) status = device->backend->load(device, output, program->entry.text, kernel);
-    if (status == LW_OK) lw_log_kernel(ctx, is_cached ? "read" : "compiled", program->entry.text, start);
-    free(output.data);
+    if (status == LW_OK) status = load(ctx, program, source, &binary, kernel);
+    if (status == LW_OK) lw_log_kernel(ctx, how, program->entry.text, start);
+    free(binary.data);
     return status;
 }
 

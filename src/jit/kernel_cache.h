@@ -1,4 +1,4 @@
-/* Finds a call's kernel: in the context, else on disk, else by compiling it. */
+/* Finds a call's kernel: in the context, else in a bundle, else in the cache on disk, else by compiling it. */
 #ifndef LW_JIT_KERNEL_CACHE_H
 #define LW_JIT_KERNEL_CACHE_H
 

@@ -2,6 +2,7 @@
 #include "algorithms/elementwise/engine.h"
 #include "core/built_in.h"
 #include "core/call.h"
+#include "record/record.h"
 
 /* `other` is the array that has an item for each index. */
 static lw_status check(const lw_array *permuted, const lw_array *indices, const lw_array *other, const char *other_name,
@@ -30,6 +31,7 @@ static lw_status run(lw_context *ctx, lw_elementwise request, const lw_array *st
 
 lw_status lw_gather(lw_context *ctx, lw_array source, lw_array indices, lw_array output,
                     const lw_gather_options *options) {
+    LW_OPERANDS(ctx, &source, &indices, &output, options);
     static const lw_gather_options defaults;
     if (!options) options = &defaults;
     const lw_array gathered = lw_permute(source, indices);
@@ -40,6 +42,7 @@ lw_status lw_gather(lw_context *ctx, lw_array source, lw_array indices, lw_array
 
 lw_status lw_scatter(lw_context *ctx, lw_array source, lw_array indices, lw_array output,
                      const lw_scatter_options *options) {
+    LW_OPERANDS(ctx, &source, &indices, &output, options);
     static const lw_scatter_options defaults;
     if (!options) options = &defaults;
     const lw_array scattered = lw_permute(output, indices);

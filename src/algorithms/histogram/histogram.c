@@ -5,6 +5,7 @@
 #include "core/stride.h"
 #include "core/tuning.h"
 #include "jit/kernel_cache.h"
+#include "record/record.h"
 #include <inttypes.h>
 
 /* What is NULL is absent. */
@@ -94,6 +95,7 @@ static lw_status run(lw_context *ctx, histogram_request request) {
 }
 
 lw_status lw_histogram(lw_context *ctx, lw_array input, lw_array counts, const lw_histogram_options *options) {
+    LW_OPERANDS(ctx, &input, &counts, options);
     static const lw_histogram_options defaults;
     if (!options) options = &defaults;
     const histogram_request request = {.call = __func__,
@@ -107,6 +109,7 @@ lw_status lw_histogram(lw_context *ctx, lw_array input, lw_array counts, const l
 }
 
 lw_status lw_bincount(lw_context *ctx, lw_array input, lw_array counts, const lw_bincount_options *options) {
+    LW_OPERANDS(ctx, &input, &counts, options);
     const histogram_request request = {.call = __func__,
                                        .has_bin_numbers = true,
                                        .input = &input,

@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "jit/emit.h"
 #include "jit/kernel_cache.h"
+#include "record/record.h"
 #include <inttypes.h>
 
 enum { MAX_ARGUMENTS = 32, MAX_SOURCE = 1 << 22, SHARED_ALIGNMENT = 16, SMALL_BLOCK = 256 };
@@ -143,5 +144,6 @@ static lw_status run(lw_context *ctx, const char *source, const char *name, lw_g
 
 lw_status lw_launch(lw_context *ctx, const char *source, const char *name, lw_dim3 grid, lw_dim3 block,
                     const lw_value *arguments) {
+    LW_OPERANDS(ctx, &source, &name, &grid, &block, &arguments);
     return lw_within(__func__, run(ctx, source, name, (lw_grid){.grid = grid, .block = block}, arguments));
 }

@@ -3,6 +3,7 @@
 #include "core/staging.h"
 #include "jit/emit.h"
 #include "jit/kernel_cache.h"
+#include "record/record.h"
 
 /* Keys, or values. */
 typedef struct {
@@ -154,5 +155,6 @@ static lw_status run(lw_context *ctx, const lw_array *const *keys, const lw_merg
 }
 
 lw_status lw_merge(lw_context *ctx, lw_array first, lw_array second, lw_array output, const lw_merge_options *options) {
+    LW_OPERANDS(ctx, &first, &second, &output, options);
     return lw_within(__func__, run(ctx, (const lw_array *[]){&first, &second, &output}, options));
 }

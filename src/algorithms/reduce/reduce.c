@@ -2,6 +2,7 @@
 #include "algorithms/sweep/sweep.h"
 #include "core/built_in.h"
 #include "core/intern.h"
+#include "record/record.h"
 
 static lw_status run_by_segments(lw_context *ctx, lw_sweep request, const lw_array *segments, uint64_t row_length) {
     request.kind = segments || row_length ? LW_SEGMENT_TOTALS : LW_TOTAL;
@@ -12,6 +13,7 @@ static lw_status run_by_segments(lw_context *ctx, lw_sweep request, const lw_arr
 
 lw_status lw_reduce(lw_context *ctx, lw_array input, lw_array output, lw_function function,
                     const lw_reduce_options *options) {
+    LW_OPERANDS(ctx, &input, &output, &function, options);
     static const lw_reduce_options defaults;
     if (!options) options = &defaults;
     const lw_sweep request = {.call = __func__,
@@ -25,6 +27,7 @@ lw_status lw_reduce(lw_context *ctx, lw_array input, lw_array output, lw_functio
 }
 
 lw_status lw_count_if(lw_context *ctx, lw_array input, lw_array count, lw_function predicate) {
+    LW_OPERANDS(ctx, &input, &count, &predicate);
     const lw_function sum = LW_SUM;
     return lw_run_sweep(ctx, &(lw_sweep){.call = __func__,
                                          .output_name = "count",
@@ -49,16 +52,19 @@ static lw_status search(lw_context *ctx, lw_sweep request, lw_function function,
 }
 
 lw_status lw_any_of(lw_context *ctx, lw_array input, lw_array output, lw_function predicate) {
+    LW_OPERANDS(ctx, &input, &output, &predicate);
     const lw_sweep request = {.call = __func__, .input = &input, .output = &output, .predicate = &predicate};
     return search(ctx, request, LW_BIT_OR, LW_VALUE(0U));
 }
 
 lw_status lw_all_of(lw_context *ctx, lw_array input, lw_array output, lw_function predicate) {
+    LW_OPERANDS(ctx, &input, &output, &predicate);
     const lw_sweep request = {.call = __func__, .input = &input, .output = &output, .predicate = &predicate};
     return search(ctx, request, LW_BIT_AND, LW_VALUE(1U));
 }
 
 lw_status lw_find_if(lw_context *ctx, lw_array input, lw_array index, lw_function predicate) {
+    LW_OPERANDS(ctx, &input, &index, &predicate);
     const lw_sweep request = {
         .call = __func__, .counts_items = true, .input = &input, .output = &index, .predicate = &predicate};
     return search(ctx, request, LW_MIN, LW_VALUE(lw_count(input)));
@@ -81,11 +87,13 @@ static lw_status find_extreme(lw_context *ctx, lw_sweep request, lw_built_in con
 }
 
 lw_status lw_argmin(lw_context *ctx, lw_array input, lw_array index, const lw_extreme_options *options) {
+    LW_OPERANDS(ctx, &input, &index, options);
     return find_extreme(ctx, (lw_sweep){.call = __func__, .input = &input, .output = &index}, LW_BUILT_IN_ARGMIN,
                         options);
 }
 
 lw_status lw_argmax(lw_context *ctx, lw_array input, lw_array index, const lw_extreme_options *options) {
+    LW_OPERANDS(ctx, &input, &index, options);
     return find_extreme(ctx, (lw_sweep){.call = __func__, .input = &input, .output = &index}, LW_BUILT_IN_ARGMAX,
                         options);
 }

@@ -1,5 +1,6 @@
 /* The scans, and adjacent difference. */
 #include "algorithms/sweep/sweep.h"
+#include "record/record.h"
 
 static lw_status scan(lw_context *ctx, const char *call, uint8_t kind, const lw_array *input, const lw_array *output,
                       const lw_function *function, const lw_scan_options *options) {
@@ -23,15 +24,18 @@ static lw_status scan(lw_context *ctx, const char *call, uint8_t kind, const lw_
 
 lw_status lw_inclusive_scan(lw_context *ctx, lw_array input, lw_array output, lw_function function,
                             const lw_scan_options *options) {
+    LW_OPERANDS(ctx, &input, &output, &function, options);
     return scan(ctx, __func__, LW_INCLUSIVE, &input, &output, &function, options);
 }
 
 lw_status lw_exclusive_scan(lw_context *ctx, lw_array input, lw_array output, lw_function function,
                             const lw_scan_options *options) {
+    LW_OPERANDS(ctx, &input, &output, &function, options);
     return scan(ctx, __func__, LW_EXCLUSIVE, &input, &output, &function, options);
 }
 
 lw_status lw_adjacent_difference(lw_context *ctx, lw_array input, lw_array output, lw_function function,
                                  const lw_scan_options *options) {
+    LW_OPERANDS(ctx, &input, &output, &function, options);
     return scan(ctx, __func__, LW_NEIGHBOURS, &input, &output, &function, options);
 }

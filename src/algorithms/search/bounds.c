@@ -6,6 +6,7 @@
 #include "core/tuning.h"
 #include "jit/emit.h"
 #include "jit/kernel_cache.h"
+#include "record/record.h"
 
 typedef struct {
     const char *call;
@@ -153,10 +154,12 @@ static lw_status run(lw_context *ctx, search_request request) {
 
 lw_status lw_lower_bound(lw_context *ctx, lw_array keys, lw_array needles, lw_array output,
                          const lw_order_options *options) {
+    LW_OPERANDS(ctx, &keys, &needles, &output, options);
     return lw_within(__func__, run(ctx, (search_request){__func__, &keys, &needles, &output, options, false}));
 }
 
 lw_status lw_upper_bound(lw_context *ctx, lw_array keys, lw_array needles, lw_array output,
                          const lw_order_options *options) {
+    LW_OPERANDS(ctx, &keys, &needles, &output, options);
     return lw_within(__func__, run(ctx, (search_request){__func__, &keys, &needles, &output, options, true}));
 }

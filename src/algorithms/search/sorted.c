@@ -5,6 +5,7 @@
 #include "core/tuning.h"
 #include "jit/emit.h"
 #include "jit/kernel_cache.h"
+#include "record/record.h"
 
 typedef struct {
     lw_node keys, output, less;
@@ -68,5 +69,6 @@ static lw_status run(lw_context *ctx, const lw_array *keys, const lw_array *outp
 }
 
 lw_status lw_is_sorted(lw_context *ctx, lw_array keys, lw_array output, const lw_order_options *options) {
+    LW_OPERANDS(ctx, &keys, &output, options);
     return lw_within(__func__, run(ctx, &keys, &output, options));
 }

@@ -1,6 +1,7 @@
 /* The calls whose results are counted on the device: select, partition, unique, and those on runs of equal keys. */
 #include "algorithms/sweep/sweep.h"
 #include "core/type.h"
+#include "record/record.h"
 
 static lw_status run_selection(lw_context *ctx, lw_sweep request, const lw_array *stencil,
                                const lw_function *predicate) {
@@ -15,6 +16,7 @@ static lw_status run_selection(lw_context *ctx, lw_sweep request, const lw_array
 
 lw_status lw_select(lw_context *ctx, lw_array input, lw_array output, lw_array count, lw_function predicate,
                     const lw_select_options *options) {
+    LW_OPERANDS(ctx, &input, &output, &count, &predicate, options);
     const lw_sweep request = {.call = __func__,
                               .input = &input,
                               .output = &output,
@@ -25,6 +27,7 @@ lw_status lw_select(lw_context *ctx, lw_array input, lw_array output, lw_array c
 
 lw_status lw_partition(lw_context *ctx, lw_array input, lw_array output, lw_array count, lw_function predicate,
                        const lw_partition_options *options) {
+    LW_OPERANDS(ctx, &input, &output, &count, &predicate, options);
     const lw_sweep request = {
         .call = __func__, .is_partition = true, .input = &input, .output = &output, .count = &count};
     return run_selection(ctx, request, options ? LW_GIVEN(options->stencil) : NULL, &predicate);
@@ -32,6 +35,7 @@ lw_status lw_partition(lw_context *ctx, lw_array input, lw_array output, lw_arra
 
 lw_status lw_unique(lw_context *ctx, lw_array input, lw_array output, lw_array count,
                     const lw_unique_options *options) {
+    LW_OPERANDS(ctx, &input, &output, &count, options);
     return lw_run_sweep(ctx, &(lw_sweep){.call = __func__,
                                          .keys_name = "keys",
                                          .output_name = "output",
@@ -45,6 +49,7 @@ lw_status lw_unique(lw_context *ctx, lw_array input, lw_array output, lw_array c
 
 lw_status lw_run_length_encode(lw_context *ctx, lw_array input, lw_array values, lw_array lengths, lw_array count,
                                const lw_run_length_options *options) {
+    LW_OPERANDS(ctx, &input, &values, &lengths, &count, options);
     const lw_type length = lw_counting_type(lw_count(input));
     const lw_array ones = lw_constant(length == LW_U32 ? LW_VALUE((lw_u32)1) : LW_VALUE((lw_u64)1), lw_count(input));
     const lw_function sum = LW_SUM;
@@ -66,6 +71,7 @@ lw_status lw_run_length_encode(lw_context *ctx, lw_array input, lw_array values,
 
 lw_status lw_reduce_by_key(lw_context *ctx, lw_array keys, lw_array input, lw_array unique_keys, lw_array output,
                            lw_array count, lw_function function, const lw_reduce_by_key_options *options) {
+    LW_OPERANDS(ctx, &keys, &input, &unique_keys, &output, &count, &function, options);
     static const lw_reduce_by_key_options defaults;
     if (!options) options = &defaults;
     return lw_run_sweep(ctx, &(lw_sweep){.call = __func__,

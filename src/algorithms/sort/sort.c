@@ -2,6 +2,7 @@
 #include "algorithms/sort/job.h"
 
 #include "core/staging.h"
+#include "record/record.h"
 
 /* A sort reads its outputs too. Host memory is not uploaded for that. */
 static lw_status add_output(lw_sort_job *job, const char *name, const lw_array *output, lw_sorted_items *items) {
@@ -50,6 +51,7 @@ static lw_status run(lw_sort_job *job) {
 }
 
 lw_status lw_sort(lw_context *ctx, lw_array keys, lw_array output, const lw_sort_options *options) {
+    LW_OPERANDS(ctx, &keys, &output, options);
     lw_sort_job job;
     lw_call call;
     const lw_status status = plan(&job, &call, ctx, &keys, &output, options);

@@ -2,6 +2,7 @@
 #include "algorithms/top_k/job.h"
 
 #include "core/staging.h"
+#include "record/record.h"
 #include <inttypes.h>
 
 static lw_status find_k(lw_top_job *job, uint64_t results) {
@@ -49,6 +50,7 @@ static lw_status run(lw_top_job *job) {
 }
 
 lw_status lw_top_k(lw_context *ctx, lw_array keys, lw_array output, const lw_top_k_options *options) {
+    LW_OPERANDS(ctx, &keys, &output, options);
     static const lw_top_k_options defaults;
     lw_top_job job;
     LW_TRY(lw_within(__func__, check(&job, ctx, &keys, &output, options ? options : &defaults)));

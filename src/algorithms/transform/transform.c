@@ -1,21 +1,26 @@
 /* Copy, fill, sequence, transform and for_each. */
 #include "algorithms/elementwise/engine.h"
 #include "core/value.h"
+#include "record/record.h"
 
 lw_status lw_copy(lw_context *ctx, lw_array input, lw_array output) {
+    LW_OPERANDS(ctx, &input, &output);
     return lw_run_elementwise(ctx, &(lw_elementwise){.call = __func__, .input = &input, .output = &output});
 }
 
 lw_status lw_fill(lw_context *ctx, lw_array output, lw_value value) {
+    LW_OPERANDS(ctx, &output, &value);
     return lw_run_elementwise(ctx, &(lw_elementwise){.call = __func__, .output = &output, .new_value = &value});
 }
 
 lw_status lw_transform(lw_context *ctx, lw_array input, lw_array output, lw_function function) {
+    LW_OPERANDS(ctx, &input, &output, &function);
     return lw_run_elementwise(
         ctx, &(lw_elementwise){.call = __func__, .input = &input, .output = &output, .function = &function});
 }
 
 lw_status lw_for_each(lw_context *ctx, uint64_t count, lw_function function) {
+    LW_OPERANDS(ctx, &count, &function);
     const lw_array indices = lw_indices(count);
     return lw_run_elementwise(
         ctx, &(lw_elementwise){.call = __func__, .input = &indices, .input_name = "count", .function = &function});
@@ -38,6 +43,7 @@ static lw_status sequence_view(lw_array output, lw_value start, lw_value step, l
 }
 
 lw_status lw_sequence(lw_context *ctx, lw_array output, lw_value start, lw_value step) {
+    LW_OPERANDS(ctx, &output, &start, &step);
     lw_array view;
     LW_TRY(lw_within(__func__, sequence_view(output, start, step, &view)));
     return lw_run_elementwise(ctx, &(lw_elementwise){.call = __func__, .input = &view, .output = &output});

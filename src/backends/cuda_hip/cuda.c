@@ -3,8 +3,15 @@
 
 #include "core/tuning.h"
 #include <stdio.h>
+#include <string.h>
 
-enum { OLDEST_MAJOR = 12, EARLY_LAUNCH_MAJOR = 9, EARLY_LAUNCH_DRIVER = 12030, LW_CUDA_CONSTANTS(LW_OWN_CONSTANT) };
+enum {
+    OLDEST_MAJOR = 12,
+    NEWEST_MAJOR = 13,
+    EARLY_LAUNCH_MAJOR = 9,
+    EARLY_LAUNCH_DRIVER = 12030,
+    LW_CUDA_CONSTANTS(LW_OWN_CONSTANT)
+};
 
 #define SYMBOL(member, cuda, hip, parameters) #cuda,
 #define VALUE(member, cuda, cuda_value, hip, hip_value) .member = (cuda_value),
@@ -12,7 +19,10 @@ static const lw_gpu_constants constants = {LW_GPU_CONSTANTS(VALUE)};
 static struct { LW_CUDA_FUNCTIONS(LW_OWN_MEMBER) } own;
 static lw_vendor nvidia;
 
-lw_status lw_open_nvrtc(lw_rtc *rtc, int driver_major, const char *target) {
+/* The newest NVRTC whose cubins the driver loads, if there is a driver. */
+static lw_status open_compiler(lw_rtc *rtc, const char *target, uint32_t warp_size) {
+    (void)warp_size;
+    const int driver_major = nvidia.driver_version ? nvidia.driver_version / 1000 : NEWEST_MAJOR;
     static const char *const names[] = {LW_RTC_FUNCTIONS(SYMBOL) NULL};
     const lw_toolkit toolkit = {"CUDA_HOME", "/usr/local/cuda", "lib64"};
     *rtc = (lw_rtc){.name = "NVRTC", .constants = &constants};
@@ -38,15 +48,12 @@ lw_status lw_open_nvrtc(lw_rtc *rtc, int driver_major, const char *target) {
     return LW_OK;
 }
 
-static lw_status open_compiler(lw_rtc *rtc, int device, uint32_t warp_size) {
-    (void)warp_size;
-    int driver, major, minor;
-    LW_TRY(CALL(&nvidia, version, &driver));
+static lw_status name_target(int device, char target[LW_TARGET_BYTES]) {
+    int major, minor;
     LW_TRY(CALL(&nvidia, device_attribute, &major, LW_CUDA_MAJOR, device));
     LW_TRY(CALL(&nvidia, device_attribute, &minor, LW_CUDA_MINOR, device));
-    char target[32];
-    snprintf(target, sizeof target, "sm_%d%d", major, minor);
-    return lw_open_nvrtc(rtc, driver / 1000, target);
+    snprintf(target, LW_TARGET_BYTES, "sm_%d%d", major, minor);
+    return LW_OK;
 }
 
 static void start(void) {
@@ -112,6 +119,7 @@ static lw_vendor nvidia = {.state.name = "CUDA",
                            .once = PTHREAD_ONCE_INIT,
                            .start = start,
                            .error_text = error_text,
+                           .name_target = name_target,
                            .open_compiler = open_compiler,
                            .locate_stream = locate_stream,
                            .allow_shared = allow_shared};
@@ -120,11 +128,10 @@ static bool list_variant(unsigned n, int *variant) { return lw_list_gpu(&nvidia,
 
 /* Older drivers cannot record an early launch in a graph. */
 static lw_status note_early_launches(lw_status opened, lw_device **device) {
-    int driver = 0, major = 0;
+    int major = 0;
     LW_TRY(opened);
-    nvidia.call.version(&driver);
     nvidia.call.device_attribute(&major, LW_CUDA_MAJOR, gpu_of(*device)->handle);
-    gpu_of(*device)->launches_early = driver >= EARLY_LAUNCH_DRIVER && major >= EARLY_LAUNCH_MAJOR;
+    gpu_of(*device)->launches_early = nvidia.driver_version >= EARLY_LAUNCH_DRIVER && major >= EARLY_LAUNCH_MAJOR;
     return LW_OK;
 }
 
@@ -136,9 +143,24 @@ static lw_status adopt(void *stream, int *variant, lw_device **device) {
     return note_early_launches(lw_adopt_gpu(&nvidia, stream, variant, device), device);
 }
 
+/* A block's shared memory at the most, from the table of compute capabilities in CUDA's programming guide. */
+static lw_status imagine(const char *target, lw_device **device) {
+    static const struct {
+        const char *name;
+        uint32_t shared_kib;
+    } known[] = {{"sm_70", 96},   {"sm_72", 96},  {"sm_75", 64},  {"sm_80", 163},  {"sm_86", 99},
+                 {"sm_87", 163},  {"sm_89", 99},  {"sm_90", 227}, {"sm_100", 227}, {"sm_103", 227},
+                 {"sm_110", 227}, {"sm_120", 99}, {"sm_121", 99}};
+    for (size_t k = 0; k < sizeof known / sizeof *known; k++)
+        if (strcmp(target, known[k].name) == 0)
+            return lw_imagine_gpu(&nvidia, target, 32, known[k].shared_kib << 10, device);
+    return LW_OK;
+}
+
 const lw_backend lw_cuda_backend = {.name = "cuda",
                                     .variant = list_variant,
                                     .open = open_device,
                                     .adopt = adopt,
+                                    .imagine = imagine,
                                     .launch_early = launch_early,
                                     LW_GPU_BACKEND_FUNCTIONS};

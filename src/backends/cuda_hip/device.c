@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     lw_gpu_stream stream;
@@ -28,9 +29,20 @@ void lw_gpu_close(lw_device *device) {
         RESULT_IN(device, destroy_stream, device->stream);
     }
     lw_gpu_free_bounce_buffers(device);
-    if (device->fault) RESULT_IN(device, release_pinned, device->fault);
+    if (device->fault_buffer) RESULT_IN(device, release_pinned, device->fault_buffer);
     if (gpu->context && !lw_has_forked(&gpu->vendor->state)) gpu->vendor->call.release_context(gpu->handle);
     free(device);
+}
+
+/* All that follows from the target, the warp size and a block's limits. */
+static lw_status complete(gpu_device *gpu) {
+    lw_device *device = &gpu->base;
+    device->keeps_blocks_running = true;
+    device->max_row_threads = gpu->vendor->max_row_threads;
+    device->multiprocessor_shared_bytes = device->info.max_shared_bytes + gpu->vendor->reserved_shared_bytes;
+    memcpy(gpu->plain_target, gpu->target, strcspn(gpu->target, ":"));
+    device->targets[0] = gpu->plain_target;
+    return lw_gpu_find_compiler(device);
 }
 
 static lw_status describe(gpu_device *gpu) {
@@ -38,8 +50,6 @@ static lw_status describe(gpu_device *gpu) {
     const lw_vendor *vendor = gpu->vendor;
     const lw_gpu_constants *constants = vendor->constants;
     device->info = (lw_device_info){LW_EVERY_FEATURE, .is_gpu = true};
-    device->keeps_blocks_running = true;
-    device->max_row_threads = vendor->max_row_threads;
     const struct {
         lw_device_attribute attribute;
         uint32_t *value;
@@ -52,16 +62,19 @@ static lw_status describe(gpu_device *gpu) {
                    {constants->multiprocessors, &device->multiprocessors}};
     for (size_t k = 0; k < sizeof queries / sizeof *queries; k++)
         LW_TRY(CALL(vendor, device_attribute, (int *)queries[k].value, queries[k].attribute, gpu->handle));
-    device->multiprocessor_shared_bytes = device->info.max_shared_bytes + vendor->reserved_shared_bytes;
 
     char name[128];
     size_t memory;
     LW_TRY(CALL(vendor, device_name, name, sizeof name, gpu->handle));
     LW_TRY(CALL(vendor, device_memory, &memory, gpu->handle));
-    LW_TRY(vendor->open_compiler(&gpu->rtc, gpu->handle, device->info.warp_size));
-    device->compiler = gpu->rtc.identity;
-    snprintf(device->info.description, sizeof device->info.description, "%s, %zu MiB, %s, %s %d.%d", name, memory >> 20,
-             gpu->rtc.target, gpu->rtc.name, gpu->rtc.major, gpu->rtc.minor);
+    LW_TRY(vendor->name_target(gpu->handle, gpu->target));
+    const lw_status status = complete(gpu);
+    if (!lw_named_bundle()) LW_TRY(status);
+    char compiler[32] = "no compiler";
+    if (gpu->has_compiler)
+        snprintf(compiler, sizeof compiler, "%s %d.%d", gpu->rtc.name, gpu->rtc.major, gpu->rtc.minor);
+    snprintf(device->info.description, sizeof device->info.description, "%s, %zu MiB, %s, %s", name, memory >> 20,
+             gpu->target, compiler);
     return LW_OK;
 }
 
@@ -100,6 +113,14 @@ static lw_status start(gpu_device *gpu, int ordinal, const given_stream *given) 
     return LW_OK;
 }
 
+static lw_status hand_over(gpu_device *gpu, lw_status status, lw_device **device) {
+    if (status == LW_OK)
+        *device = &gpu->base;
+    else
+        lw_gpu_close(&gpu->base);
+    return status;
+}
+
 static lw_status open_on(lw_vendor *vendor, int ordinal, const given_stream *given, lw_device **device) {
     int count;
     LW_TRY(count_gpus(vendor, &count));
@@ -107,12 +128,20 @@ static lw_status open_on(lw_vendor *vendor, int ordinal, const given_stream *giv
     gpu_device *gpu = calloc(1, sizeof *gpu);
     if (!gpu) return lw_out_of_memory();
     gpu->vendor = vendor;
-    const lw_status status = start(gpu, ordinal, given);
-    if (status == LW_OK)
-        *device = &gpu->base;
-    else
-        lw_gpu_close(&gpu->base);
-    return status;
+    return hand_over(gpu, start(gpu, ordinal, given), device);
+}
+
+lw_status lw_imagine_gpu(const lw_vendor *vendor, const char *target, uint32_t warp_size, uint32_t shared_bytes,
+                         lw_device **device) {
+    enum { THREADS = 1024 };
+    gpu_device *gpu = calloc(1, sizeof *gpu);
+    if (!gpu) return lw_out_of_memory();
+    gpu->vendor = vendor;
+    gpu->base.info = (lw_device_info){LW_EVERY_FEATURE, .is_gpu = true, .warp_size = warp_size,
+                                      .max_block_threads = THREADS, .max_shared_bytes = shared_bytes};
+    gpu->base.max_block = (lw_dim3){THREADS, THREADS, THREADS};
+    snprintf(gpu->target, sizeof gpu->target, "%s", target);
+    return hand_over(gpu, complete(gpu), device);
 }
 
 lw_status lw_open_gpu(lw_vendor *vendor, int variant, lw_device **device) {

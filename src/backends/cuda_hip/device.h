@@ -13,6 +13,8 @@ typedef struct {
     int handle;
     bool owns_stream, launches_early;
     lw_gpu_context context;
+    char target[LW_TARGET_BYTES], plain_target[LW_TARGET_BYTES]; /* with any features, and without */
+    bool has_compiler;
     lw_rtc rtc;
     lw_bounce_buffer bounce[LW_BOUNCE_BUFFERS];
     lw_range reachable[LW_REMEMBERED_RANGES];
@@ -54,6 +56,8 @@ static inline lw_gpu_result lw_leave_gpu(lw_device *device, lw_gpu_context outer
 bool lw_list_gpu(lw_vendor *vendor, unsigned n, int *variant);
 lw_status lw_open_gpu(lw_vendor *vendor, int variant, lw_device **device);
 lw_status lw_adopt_gpu(lw_vendor *vendor, void *stream, int *variant, lw_device **device);
+lw_status lw_imagine_gpu(const lw_vendor *vendor, const char *target, uint32_t warp_size, uint32_t shared_bytes,
+                         lw_device **device);
 bool lw_gpu_is_capturing(lw_device *device);
 void lw_gpu_close(lw_device *device);
 lw_status lw_gpu_wait(lw_device *device);
@@ -67,6 +71,7 @@ bool lw_gpu_can_reach(lw_device *device, const void *start, size_t size);
 void lw_gpu_free_bounce_buffers(lw_device *device);
 
 /* In kernel.c */
+lw_status lw_gpu_find_compiler(lw_device *device);
 lw_status lw_gpu_compile(lw_device *device, const char *source, lw_bytes *output);
 lw_status lw_gpu_load(lw_device *device, lw_bytes binary, const char *entry, lw_kernel **kernel);
 void lw_gpu_unload(lw_device *device, lw_kernel *kernel);
@@ -77,7 +82,7 @@ lw_status lw_gpu_launch(lw_device *device, lw_kernel *kernel, const lw_grid *gri
 #define LW_GPU_BACKEND_FUNCTIONS                                                                                    \
     .has_gpus = true, .close = lw_gpu_close, .wait = lw_gpu_wait, .is_capturing = lw_gpu_is_capturing,              \
     .allocate = lw_gpu_allocate, .release = lw_gpu_release, .copy = lw_gpu_copy, .copy_within = lw_gpu_copy_within, \
-    .can_reach = lw_gpu_can_reach, .compile = lw_gpu_compile, .load = lw_gpu_load, .unload = lw_gpu_unload,         \
-    .launch = lw_gpu_launch
+    .can_reach = lw_gpu_can_reach, .find_compiler = lw_gpu_find_compiler, .compile = lw_gpu_compile,                \
+    .load = lw_gpu_load, .unload = lw_gpu_unload, .launch = lw_gpu_launch
 
 #endif

@@ -1,6 +1,9 @@
 /* AMD's table: HIP and hiprtc. */
 #include "backends/cuda_hip/device.h"
 
+#include "core/text.h"
+#include <stdio.h>
+
 enum { NEWEST_MAJOR = 7, OLDEST_MAJOR = 6, LW_HIP_CONSTANTS(LW_OWN_CONSTANT) };
 
 typedef struct {
@@ -14,7 +17,7 @@ static const lw_toolkit toolkit = {"ROCM_PATH", "/opt/rocm", "lib"};
 static struct { LW_HIP_FUNCTIONS(LW_OWN_MEMBER) } own;
 static lw_vendor amd;
 
-lw_status lw_open_hiprtc(lw_rtc *rtc, const char *target, uint32_t warp_size) {
+static lw_status open_compiler(lw_rtc *rtc, const char *target, uint32_t warp_size) {
     static const char *const names[] = {LW_RTC_FUNCTIONS(SYMBOL) NULL};
     const char *const options[] = {warp_size == 64 ? "-mwavefrontsize64" : "-mno-wavefrontsize64",
                                    warp_size == 64 ? "-DLW_WARP_SIZE=64" : "-DLW_WARP_SIZE=32",
@@ -26,19 +29,17 @@ lw_status lw_open_hiprtc(lw_rtc *rtc, const char *target, uint32_t warp_size) {
     if (!lw_load_rtc(rtc, lw_open_library("libhiprtc", NEWEST_MAJOR, OLDEST_MAJOR, &toolkit), names))
         return lw_fail(LW_ERROR_UNAVAILABLE, "libhiprtc.so was not found; install %s", amd.advice);
     lw_set_rtc_options(rtc, "--offload-arch=", target, options);
+    /* hiprtc's own version stays the same from one release to the next. */
+    const int version = amd.driver_version;
+    rtc->identity = lw_hash_of(&version, sizeof version, rtc->identity.low);
+    if (version) rtc->major = version / 10000000, rtc->minor = version / 100000 % 100;
     return LW_OK;
 }
 
-static lw_status open_compiler(lw_rtc *rtc, int device, uint32_t warp_size) {
-    int version;
+static lw_status name_target(int device, char target[LW_TARGET_BYTES]) {
     lw_hip_properties properties;
-    LW_TRY(CALL(&amd, version, &version));
     LW_TRY(lw_vendor_status(&amd, own.properties(&properties, device), "properties"));
-    LW_TRY(lw_open_hiprtc(rtc, properties.bytes + LW_HIP_TARGET_OFFSET, warp_size));
-    /* hiprtc's own version stays the same from one release to the next. */
-    rtc->identity = lw_hash_of(&version, sizeof version, rtc->identity.low);
-    rtc->major = version / 10000000;
-    rtc->minor = version / 100000 % 100;
+    snprintf(target, LW_TARGET_BYTES, "%.*s", LW_TARGET_BYTES - 1, properties.bytes + LW_HIP_TARGET_OFFSET);
     return LW_OK;
 }
 
@@ -65,6 +66,7 @@ static lw_vendor amd = {.state.name = "HIP",
                         .once = PTHREAD_ONCE_INIT,
                         .start = start,
                         .error_text = error_text,
+                        .name_target = name_target,
                         .open_compiler = open_compiler,
                         .locate_stream = locate_stream,
                         .forget_error = forget_error};
@@ -75,5 +77,15 @@ static lw_status adopt(void *stream, int *variant, lw_device **device) {
     return lw_adopt_gpu(&amd, stream, variant, device);
 }
 
-const lw_backend lw_hip_backend = {
-    .name = "hip", .variant = list_variant, .open = open_device, .adopt = adopt, LW_GPU_BACKEND_FUNCTIONS};
+static lw_status imagine(const char *target, lw_device **device) {
+    if (!lw_starts_with(target, "gfx") || !lw_is_name(target)) return LW_OK;
+    const uint32_t shared_kib = strcmp(target, "gfx950") == 0 ? 160 : 64;
+    return lw_imagine_gpu(&amd, target, lw_starts_with(target, "gfx9") ? 64 : 32, shared_kib << 10, device);
+}
+
+const lw_backend lw_hip_backend = {.name = "hip",
+                                   .variant = list_variant,
+                                   .open = open_device,
+                                   .adopt = adopt,
+                                   .imagine = imagine,
+                                   LW_GPU_BACKEND_FUNCTIONS};

@@ -10,6 +10,14 @@ struct lw_kernel {
     uint32_t allowed_bytes; /* of dynamic shared memory */
 };
 
+lw_status lw_gpu_find_compiler(lw_device *device) {
+    gpu_device *gpu = gpu_of(device);
+    if (!gpu->has_compiler) LW_TRY(gpu->vendor->open_compiler(&gpu->rtc, gpu->target, device->info.warp_size));
+    gpu->has_compiler = true;
+    device->compiler = gpu->rtc.identity;
+    return LW_OK;
+}
+
 lw_status lw_gpu_compile(lw_device *device, const char *source, lw_bytes *output) {
     return lw_rtc_compile(&gpu_of(device)->rtc, source, output);
 }

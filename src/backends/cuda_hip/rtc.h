@@ -14,6 +14,9 @@ typedef struct {
     LW_GPU_CONSTANTS(LW_CONSTANT_MEMBER)
 } lw_gpu_constants;
 
+/* A target is such as sm_90 or gfx90a:xnack-. */
+enum { LW_TARGET_BYTES = 64 };
+
 #define LW_RTC_MEMBER(member, cuda, hip, parameters) \
     lw_rtc_result(*member) parameters; // NOLINT(bugprone-macro-parentheses)
 typedef struct {
@@ -23,7 +26,7 @@ typedef struct {
         LW_RTC_FUNCTIONS(LW_RTC_MEMBER)
     } call;
     int major, minor, option_count;
-    char target[64], target_option[80];
+    char target[LW_TARGET_BYTES], target_option[LW_TARGET_BYTES + 16];
     const char *options[16];
     lw_hash identity; /* of its version and options */
 } lw_rtc;

@@ -8,6 +8,7 @@ void lw_start_vendor(lw_vendor *vendor, const char *file, void *library, const c
     const char *missing = library ? lw_load_functions(library, names, &vendor->call) : NULL;
     if (library && !missing) missing = lw_load_functions(library, own_names, own_functions);
     const lw_gpu_result result = library && !missing ? vendor->call.init(0) : 0;
+    if (library && !missing) vendor->call.version(&vendor->driver_version);
     if (!library)
         snprintf(state->problem, sizeof state->problem, "%s was not found; install %s", file, vendor->advice);
     else if (missing)

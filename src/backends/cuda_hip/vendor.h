@@ -16,6 +16,7 @@ typedef struct lw_vendor {
     lw_driver_state state;
     const char *advice; /* what to install */
     const lw_gpu_constants *constants;
+    int driver_version; /* 0 until it has started */
     uint64_t max_row_threads;
     uint32_t reserved_shared_bytes; /* of a multiprocessor's, which one block cannot ask for */
     struct {
@@ -24,7 +25,8 @@ typedef struct lw_vendor {
     pthread_once_t once;
     void (*start)(void);
     const char *(*error_text)(lw_gpu_result result);
-    lw_status (*open_compiler)(lw_rtc *rtc, int device, uint32_t warp_size);
+    lw_status (*name_target)(int device, char target[LW_TARGET_BYTES]);
+    lw_status (*open_compiler)(lw_rtc *rtc, const char *target, uint32_t warp_size);
     /* The number of a stream's GPU, and its context where that may be another than the primary one. */
     lw_status (*locate_stream)(lw_gpu_stream stream, int *ordinal, lw_gpu_context *context);
     /* These two may be NULL. The first keeps a failure from showing in the caller's own checks. */
@@ -41,10 +43,5 @@ void lw_start_vendor(lw_vendor *vendor, const char *file, void *library, const c
 
 /* A driver call's result as a status. */
 lw_status lw_vendor_status(const lw_vendor *vendor, lw_gpu_result result, const char *what);
-
-/* The compilers need no driver and no GPU. NVRTC is the newest whose cubins a driver for CUDA `driver_major` loads. A
- * target is such as sm_90 or gfx90a:xnack-. */
-lw_status lw_open_nvrtc(lw_rtc *rtc, int driver_major, const char *target);
-lw_status lw_open_hiprtc(lw_rtc *rtc, const char *target, uint32_t warp_size);
 
 #endif

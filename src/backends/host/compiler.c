@@ -107,7 +107,7 @@ lw_status lw_compile_library(const lw_compiler *compiler, const char *source, lw
     return run(compiler, task, source, output);
 }
 
-static lw_status collect_words(lw_compiler *compiler, const char *const *options) {
+lw_status lw_name_compiler(lw_compiler *compiler, const char *const *options) {
     static const char *const common[] = {
         "-std=c11", "-fPIC", "-pipe", "-fwrapv", "-fno-strict-aliasing", "-Wl,-Bsymbolic",
         /* Fusing could differ between a loop's vector and scalar forms. The other two change no result. */
@@ -133,8 +133,8 @@ static lw_status collect_words(lw_compiler *compiler, const char *const *options
     return LW_OK;
 }
 
-lw_status lw_open_compiler(lw_compiler *compiler, const char *const *options) {
-    LW_TRY(collect_words(compiler, options));
+lw_status lw_find_compiler(lw_compiler *compiler) {
+    if (compiler->is_found) return LW_OK;
     /* The predefined macros name the compiler's version and every instruction set that it will use here. */
     static const char *const task[] = {"-dM", "-E", "-x", "c", "-", NULL};
     lw_bytes macros = {0};
@@ -148,8 +148,7 @@ lw_status lw_open_compiler(lw_compiler *compiler, const char *const *options) {
         compiler->identity = lw_hash_of(macros.data, macros.size, 0);
         for (unsigned k = 0; k < compiler->word_count; k++)
             compiler->identity = lw_hash_of(compiler->words[k], strlen(compiler->words[k]), compiler->identity.low);
-        const char *version = strstr(macros.data, " __VERSION__ ");
-        if (version) sscanf(version, " __VERSION__ \"%63[^\"]", compiler->version);
+        compiler->is_found = true;
     }
     free(macros.data);
     return status;

@@ -1,6 +1,7 @@
 /* The CPU: vectorised loops for the algorithms and fibers for the user's kernels, spread over OpenMP's threads. */
 #include "backends/host/host.h"
 
+#include "backends/host/targets.h"
 #include "backends/threads.h"
 #include <omp.h>
 #include <stdatomic.h>
@@ -11,24 +12,29 @@ static bool list_variant(unsigned n, int *variant) {
     return n == 0;
 }
 
-static lw_status open_device(int variant, lw_device **device) {
-    static const char *const options[] = {
-        "-O3",
-        "-march=native",
-#if defined(__x86_64__)
-        "-mprefer-vector-width=512",
-#endif
-        NULL
-    };
-    if (variant >= 0) return lw_fail(LW_ERROR_UNAVAILABLE, "cpu takes no number; OMP_NUM_THREADS sets its threads");
+static lw_status open_for(const char *const *options, lw_device **device) {
     LW_TRY(lw_host_open(options, 32, device));
-    lw_make_threads_safe_to_fork();
     (*device)->uses_host_memory = true;
-    (*device)->multiprocessors = (uint32_t)omp_get_max_threads();
-    const lw_compiler *compiler = &lw_host_of(*device)->compiler;
-    snprintf((*device)->info.description, sizeof(*device)->info.description, "%d threads, %.200s %s",
-             omp_get_max_threads(), compiler->words[0], compiler->version);
     return LW_OK;
+}
+
+static lw_status open_device(int variant, lw_device **device) {
+    if (variant >= 0) return lw_fail(LW_ERROR_UNAVAILABLE, "cpu takes no number; OMP_NUM_THREADS sets its threads");
+    LW_TRY(open_for(lw_native_options, device));
+    lw_make_threads_safe_to_fork();
+    (*device)->multiprocessors = (uint32_t)omp_get_max_threads();
+    lw_list_runnable_targets((*device)->targets);
+    snprintf((*device)->info.description, sizeof(*device)->info.description, "%d threads, %s", omp_get_max_threads(),
+             (*device)->targets[0] ? (*device)->targets[0] : "no named target");
+    return LW_OK;
+}
+
+static lw_status imagine(const char *name, lw_device **device) {
+    const lw_cpu_target *target = lw_find_cpu_target(name);
+    if (!target) return LW_OK;
+    LW_TRY(open_for(target->options, device));
+    (*device)->targets[0] = target->name;
+    return lw_host_require_compiler(*device);
 }
 
 static void run_loop(lw_device *device, lw_kernel *kernel, uint64_t count, uint64_t tile, bool in_parallel,
@@ -68,6 +74,8 @@ const lw_backend lw_cpu_backend = {
     .name = "cpu",
     .variant = list_variant,
     .open = open_device,
+    .imagine = imagine,
+    .find_compiler = lw_host_find_compiler,
     .launch = launch,
     .run_loop = run_loop,
     LW_HOST_BACKEND_FUNCTIONS,

@@ -18,7 +18,7 @@ enum { ALIGNMENT = 256, HUGE_PAGE = 2 << 20, MAX_KEPT_DESCRIPTOR = 256 };
 lw_status lw_host_open(const char *const *compiler_options, uint32_t warp_size, lw_device **device) {
     lw_host_device *host = calloc(1, sizeof *host);
     if (!host) return lw_out_of_memory();
-    const lw_status status = lw_open_compiler(&host->compiler, compiler_options);
+    const lw_status status = lw_name_compiler(&host->compiler, compiler_options);
     if (status != LW_OK) {
         free(host);
         return status;
@@ -30,12 +30,23 @@ lw_status lw_host_open(const char *const *compiler_options, uint32_t warp_size, 
                              .multiprocessor_shared_bytes = 228 * 1024,
                              .max_row_threads = UINT64_MAX,
                              .max_block = {LW_MAX_FIBERS, LW_MAX_FIBERS, 64},
-                             .compiler = host->compiler.identity,
                              .fault = &host->fault,
                              .fault_buffer = &host->fault,
                              .mailbox = &host->mailbox};
     *device = &host->base;
     return LW_OK;
+}
+
+lw_status lw_host_find_compiler(lw_device *device) {
+    LW_TRY(lw_find_compiler(&lw_host_of(device)->compiler));
+    device->compiler = lw_host_of(device)->compiler.identity;
+    return LW_OK;
+}
+
+lw_status lw_host_require_compiler(lw_device *device) {
+    const lw_status status = lw_host_find_compiler(device);
+    if (status != LW_OK) lw_host_close(device);
+    return status;
 }
 
 lw_status lw_host_reserve_schedulers(lw_host_device *host, unsigned count) {

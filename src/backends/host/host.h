@@ -29,6 +29,9 @@ struct lw_kernel {
 static inline lw_host_device *lw_host_of(lw_device *device) { return (lw_host_device *)device; }
 
 lw_status lw_host_open(const char *const *compiler_options, uint32_t warp_size, lw_device **device);
+lw_status lw_host_find_compiler(lw_device *device);
+/* The same, but it closes the device if that fails. */
+lw_status lw_host_require_compiler(lw_device *device);
 /* Makes `schedulers` at least this long. */
 lw_status lw_host_reserve_schedulers(lw_host_device *host, unsigned count);
 

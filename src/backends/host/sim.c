@@ -1,6 +1,7 @@
 /* A simulated GPU: the real GPU kernels on fibers, in an order that a seed varies, with host memory staged. */
 #include "backends/host/host.h"
 
+#include "core/numbers.h"
 #include <dlfcn.h>
 #include <link.h>
 #include <stdio.h>
@@ -30,6 +31,7 @@ static lw_status open_device(int variant, lw_device **device) {
 
     const char *const options[] = {"-Og", "-g", warps[size].option, NULL};
     LW_TRY(lw_host_open(options, lanes, device));
+    LW_TRY(lw_host_require_compiler(*device));
     (*device)->multiprocessors = 1;
     lw_host_of(*device)->is_simulator = true;
     lw_host_of(*device)->random = seed;
@@ -62,8 +64,6 @@ static lw_bytes shared_variables(const lw_kernel *kernel) {
     return variables;
 }
 
-static uint64_t greatest_common_divisor(uint64_t a, uint64_t b) { return b ? greatest_common_divisor(b, a % b) : a; }
-
 static lw_status launch(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_words arguments) {
     lw_host_device *host = lw_host_of(device);
     const lw_fiber_launch fibers = {kernel->entry.thread,   arguments.words, grid,
@@ -76,7 +76,7 @@ static lw_status launch(lw_device *device, lw_kernel *kernel, const lw_grid *gri
     /* A stride with no factor in common with the count visits every block once. */
     const uint64_t blocks = lw_volume(grid->grid);
     uint64_t block = lw_random_below(&host->random, blocks), stride = 1 + lw_random_below(&host->random, blocks);
-    while (greatest_common_divisor(stride, blocks) != 1) stride++;
+    while (lw_greatest_common_divisor(stride, blocks) != 1) stride++;
     for (uint64_t k = 0; k < blocks; k++, block = (block + stride) % blocks)
         LW_TRY(lw_run_block(host->schedulers, &fibers, block));
     return LW_OK;
