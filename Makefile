@@ -4,9 +4,9 @@ JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 RUNTIMES ?= $(abspath $(BUILD)-runtimes)
 CCCL := cuda-cccl==1.2.1
-LINTERS := ruff==0.17.8 mypy==2.5.0 numpy==2.4.6
+LINTERS := ruff==0.17.8 mypy==2.5.0 numpy==2.4.6 apache-tvm-ffi==0.1.16
 
-.PHONY: all demo test test-runtimes sanitize portability lint format bench install clean
+.PHONY: all demo test test-runtimes test-python sanitize portability lint format bench install clean
 
 define build
 cmake -S . -B $(1) $(2) >/dev/null
@@ -38,8 +38,14 @@ test-runtimes:
 	@rm -f $(BUILD)/kernels/intel*/*
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error --label-regex runtimes
 
+# The wheel, with NumPy, PyTorch and JAX on the CPU.
+test-python:
+	@tools/install-packages python
+	@tools/install-runtimes "$(RUNTIMES)"
+	tests/python.sh "$(RUNTIMES)/python/bin/python" "$(abspath $(BUILD))/python" $(OPTIONS)
+
 sanitize:
-	$(MAKE) test BUILD=$(BUILD)-sanitize OPTIONS="-DLANEWORK_SANITIZE=ON $(OPTIONS)"
+	$(MAKE) test BUILD=$(BUILD)-sanitize OPTIONS="$(OPTIONS) -DLANEWORK_SANITIZE=ON -DLANEWORK_CPU_TARGETS="
 
 # These two follow `make test` and `make test-runtimes`.
 portability:

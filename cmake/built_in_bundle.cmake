@@ -64,7 +64,9 @@ endforeach()
 foreach(sign i u)
   add_calls(TYPES ${sign}32 CALLS
     "lw_reduce input=IN output=memory(${sign}64 1 1) function=sum"
+    "lw_reduce input=IN output=memory(${sign}64 10 1) function=sum row_length=100"
     "lw_inclusive_scan input=IN output=memory(${sign}64 1000 1) function=sum"
+    "lw_inclusive_scan input=IN output=memory(${sign}64 1000 1) function=sum row_length=100"
     "lw_exclusive_scan input=IN output=memory(${sign}64 1000 1) function=sum")
 endforeach()
 

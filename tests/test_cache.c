@@ -164,7 +164,8 @@ TEST(a_limit_of_zero_keeps_nothing_and_a_bad_one_is_refused) {
     for (size_t k = 0; k < LENGTH(bad); k++) {
         int value = 4;
         setenv("LANEWORK_CACHE_MIB", bad[k], 1);
-        REFUSED(lw_fill(ctx, LW_HOST(&value, 1), LW_VALUE(1)), "LANEWORK_CACHE_MIB must be a whole number");
+        REFUSED(lw_replace_if(ctx, LW_HOST(&value, 1), LW_FN("x"), LW_VALUE(1)),
+                "LANEWORK_CACHE_MIB must be a whole number");
         assert_int_equal(value, 4);
     }
 }

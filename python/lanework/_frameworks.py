@@ -62,7 +62,7 @@ class NumPy(Framework):
         return self.module.ascontiguousarray(array)
 
     def finish(self, result: Any, axis: int) -> Any:
-        return result[()] if axis < 0 else super().finish(result, axis)
+        return result[()] if axis < 0 else self.module.moveaxis(result, -1, axis)
 
 
 class CuPy(Framework):

@@ -35,10 +35,11 @@ static PyObject *get_type(PyObject *self, void *unused) {
 static PyObject *get_result(PyObject *object, void *unused) {
     (void)unused;
     const py_array *self = (py_array *)object;
-    if (!self->is_fresh || (self->layout.dimensions && self->fresh_axis == NO_AXIS))
+    /* Only NumPy has another kind of result for no axes. */
+    if (!self->is_fresh || (self->fresh_axis == NO_AXIS && (self->layout.dimensions || self->layout.kind->has_streams)))
         return Py_NewRef(self->object ? self->object : Py_None);
     PyObject *axis = PyLong_FromLong(self->fresh_axis);
-    PyObject *result = axis ? CALL_METHOD(self->layout.kind->framework, finish, self->object, axis) : NULL;
+    PyObject *result = axis ? CALL_METHOD(finish, self->layout.kind->framework, self->object, axis) : NULL;
     Py_XDECREF(axis);
     return result;
 }

@@ -99,7 +99,7 @@ static bool make_output(py_call *self, py_array *made, PyObject *like, PyObject 
     if (like == Py_None) like = dtype == Py_None ? self->lead->object : self->first;
     const object_kind *kind = kind_of(like);
     PyObject *lengths = shape == Py_None || shape == Py_Ellipsis ? shape_of(&self->lead->layout) : Py_NewRef(shape);
-    made->object = kind && lengths ? CALL_METHOD(kind->framework, empty, like, lengths, dtype) : NULL;
+    made->object = kind && lengths ? CALL_METHOD(empty, kind->framework, like, lengths, dtype) : NULL;
     made->is_fresh = true;
     Py_XDECREF(lengths);
     self->is_making = true;

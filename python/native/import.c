@@ -17,44 +17,34 @@ static DLDevice usual_device(DLDevice device) {
     return is_host ? (DLDevice){kDLCPU, 0} : device;
 }
 
-static PyObject *export_with(PyObject *object, PyObject *keywords) {
-    PyObject *method = keywords ? PyObject_GetAttr(object, names.__dlpack__) : NULL, *nothing = PyTuple_New(0);
-    PyObject *capsule = method ? PyObject_Call(method, nothing, keywords) : NULL;
-    /* Producers from before DLPack 1.0 take no version. */
-    if (method && !capsule && PyErr_ExceptionMatches(PyExc_TypeError)) {
-        PyErr_Clear();
-        PyObject *older = Py_BuildValue("{sO}", "stream", PyDict_GetItemString(keywords, "stream"));
-        capsule = older ? PyObject_Call(method, nothing, older) : NULL;
-        Py_XDECREF(older);
-    }
-    Py_XDECREF(method);
-    Py_XDECREF(nothing);
-    return capsule;
-}
-
 /* Steals `stream`. */
-static PyObject *keywords_for(PyObject *stream) {
-    return Py_BuildValue("{sNs(ii)}", "stream", stream, "max_version", DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION);
+static PyObject *export_for(PyObject *object, PyObject *stream) {
+    if (!stream) return NULL;
+    PyObject *arguments[] = {object, stream, dlpack_version};
+    PyObject *capsule = PyObject_VectorcallMethod(names.__dlpack__, arguments, 1, keywords_with_version);
+    if (!capsule && PyErr_ExceptionMatches(PyExc_TypeError)) {
+        PyErr_Clear();
+        capsule = PyObject_VectorcallMethod(names.__dlpack__, arguments, 1, older_keywords);
+    }
+    Py_DECREF(stream);
+    return capsule;
 }
 
 /* The call's own framework has nothing to wait for: its current stream is the call's, or else the default one is. */
 static PyObject *export_own(PyObject *object, const object_kind *kind) {
-    static PyObject *keywords[2];
-    PyObject **own = &keywords[kind->has_streams];
-    if (!*own) *own = keywords_for(kind->has_streams ? PyLong_FromLong(-1) : Py_NewRef(Py_None));
-    return export_with(object, *own);
+    return export_for(object, kind->has_streams ? PyLong_FromLong(-1) : Py_NewRef(Py_None));
 }
 
 /* Another framework makes the call's stream wait for its own, and then the call waits for that. */
 static PyObject *export_foreign(py_call *self, PyObject *object) {
     int type, number;
-    PyObject *device = keep(self, CALL_METHOD(object, __dlpack_device__, NULL));
+    PyObject *device = keep(self, CALL_METHOD(__dlpack_device__, object));
     if (!device || !PyArg_ParseTuple(device, "ii", &type, &number)) return NULL;
     const bool is_host = usual_device((DLDevice){type, number}).device_type == kDLCPU;
     /* For CUDA, DLPack spells the default stream as 1. */
     void *stream = self->queue.stream || type == kDLROCM ? self->queue.stream : (void *)1;
     self->must_wait = true;
-    return export_with(object, keep(self, keywords_for(is_host ? Py_NewRef(Py_None) : PyLong_FromVoidPtr(stream))));
+    return export_for(object, is_host ? Py_NewRef(Py_None) : PyLong_FromVoidPtr(stream));
 }
 
 static bool export(py_call *self, PyObject *object, layout *found, DLTensor *tensor) {
@@ -97,7 +87,7 @@ static bool find_stream(py_call *self) {
         return self->kind->exchange->current_work_stream(device.device_type, device.device_id, &self->queue.stream) ==
                0;
     PyObject *number = PyLong_FromLong(device.device_id);
-    PyObject *handle = number ? CALL_METHOD(self->kind->framework, stream, number) : NULL;
+    PyObject *handle = number ? CALL_METHOD(stream, self->kind->framework, number) : NULL;
     if (handle) self->queue.stream = PyLong_AsVoidPtr(handle);
     Py_XDECREF(number);
     Py_XDECREF(handle);
@@ -122,7 +112,7 @@ static bool place(py_call *self, PyObject *object, const char *name, const objec
 /* Whether PyTorch sees more in a tensor than its memory holds. -1 is a failure. */
 static int has_hidden_state(PyObject *tensor) {
     PyObject *tracks = PyObject_GetAttr(tensor, names.requires_grad);
-    PyObject *is_negated = tracks ? CALL_METHOD(tensor, is_neg, NULL) : NULL;
+    PyObject *is_negated = tracks ? CALL_METHOD(is_neg, tensor) : NULL;
     const int answer = !is_negated ? -1 : tracks == Py_True || is_negated == Py_True;
     Py_XDECREF(tracks);
     Py_XDECREF(is_negated);
@@ -210,10 +200,10 @@ bool import(py_call *self, PyObject *object, const char *name, access_mode acces
     const bool writes = access != READS && !found->is_read_only, was_read_only = found->is_read_only;
     if (axis != NO_AXIS) {
         PyObject *number = keep(self, PyLong_FromLong(axis));
-        object = number ? keep(self, CALL_METHOD(framework, arranged, object, number)) : NULL;
+        object = number ? keep(self, CALL_METHOD(arranged, framework, object, number)) : NULL;
     }
     if (found->is_plain && axis == NO_AXIS) return !writes || note_write(self, object, found->kind);
-    PyObject *copy = object ? keep(self, CALL_METHOD(framework, contiguous, object)) : NULL;
+    PyObject *copy = object ? keep(self, CALL_METHOD(contiguous, framework, object)) : NULL;
     if (!copy || !describe(self, copy, name, found)) return false;
     if (!found->is_plain) return FAIL(PyExc_ValueError, "%s must be contiguous, with its last axis fastest", name);
     /* A write to the copy would be lost. */
@@ -223,5 +213,5 @@ bool import(py_call *self, PyObject *object, const char *name, access_mode acces
 }
 
 bool note_write(py_call *self, PyObject *object, const object_kind *kind) {
-    return !(kind->has_autograd || kind->is_columns) || keep(self, CALL_METHOD(kind->framework, written, object));
+    return !(kind->has_autograd || kind->is_columns) || keep(self, CALL_METHOD(written, kind->framework, object));
 }

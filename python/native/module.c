@@ -3,6 +3,7 @@
 
 interned_names names;
 PyTypeObject *array_type, *call_type;
+PyObject *older_keywords, *keywords_with_version, *dlpack_version;
 static PyObject *compile_error, *data_error;
 
 bool succeeds(lw_status status) {
@@ -25,6 +26,10 @@ static bool fill(PyObject *module) {
 #define INTERN(name) \
     if (!(names.name = PyUnicode_InternFromString(#name))) return false;
     NAMES(INTERN)
+    if (!(older_keywords = PyTuple_Pack(1, names.stream)) ||
+        !(keywords_with_version = PyTuple_Pack(2, names.stream, names.max_version)) ||
+        !(dlpack_version = Py_BuildValue("ii", DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION)))
+        return false;
     array_type = (PyTypeObject *)PyType_FromSpec(&array_spec);
     call_type = array_type ? (PyTypeObject *)PyType_FromSpec(&call_spec) : NULL;
     if (!call_type || PyModule_AddType(module, array_type) || PyModule_AddType(module, call_type)) return false;

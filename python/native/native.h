@@ -28,6 +28,7 @@ enum { MAX_DIMENSIONS = 64, NO_AXIS = -1 };
     X(finish)            \
     X(is_neg)            \
     X(item)              \
+    X(max_version)       \
     X(requires_grad)     \
     X(stream)            \
     X(written)
@@ -36,8 +37,17 @@ typedef struct {
     NAMES(NAME_MEMBER)
 } interned_names;
 extern interned_names names;
+/* The keywords of __dlpack__, before DLPack 1.0 and since; and our version. */
+extern PyObject *older_keywords, *keywords_with_version, *dlpack_version;
 
-#define CALL_METHOD(object, name, ...) PyObject_CallMethodObjArgs(object, names.name, __VA_ARGS__, NULL)
+/* Python 3.11 exports this too, but its headers offer it to the stable ABI only from 3.12. */
+PyAPI_FUNC(PyObject *)
+    PyObject_VectorcallMethod(PyObject *name, PyObject *const *arguments, size_t count, PyObject *keywords);
+
+/* CALL_METHOD(name, object, arguments...) */
+#define CALL_METHOD(name, ...)                                         \
+    PyObject_VectorcallMethod(names.name, (PyObject *[]){__VA_ARGS__}, \
+                              sizeof((PyObject *[]){__VA_ARGS__}) / sizeof(PyObject *), NULL)
 
 /* Raises what a status other than LW_OK stands for. */
 bool succeeds(lw_status status);

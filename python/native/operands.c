@@ -3,6 +3,7 @@
 
 #include "core/built_in.h"
 #include "core/text.h"
+#include "core/value.h"
 #include "record/record.h"
 
 static const lw_array *own_array(PyObject *object) {
@@ -37,7 +38,7 @@ static bool to_number(PyObject *object, const char *name, lw_value *result) {
 static bool to_scalar(PyObject *object, const char *name, lw_value *result) {
     if (PyLong_Check(object) || PyFloat_Check(object) || !PyObject_HasAttr(object, names.item))
         return to_number(object, name, result);
-    PyObject *number = CALL_METHOD(object, item, NULL);
+    PyObject *number = CALL_METHOD(item, object);
     const bool is_read = number && to_number(number, name, result);
     Py_XDECREF(number);
     return is_read;
@@ -56,7 +57,7 @@ bool to_value(PyObject *object, const char *name, lw_value *result) {
 
 static bool to_typed_scalar(py_call *self, PyObject *scalar, const char *name, lw_value *result) {
     layout found;
-    PyObject *holder = CALL_METHOD(scalar, __array__, NULL);
+    PyObject *holder = CALL_METHOD(__array__, scalar);
     const bool is_read = holder && describe(self, holder, name, &found);
     const lw_type type = is_read ? lw_type_of(found.items) : 0;
     if (is_read) *result = lw_value_of(type, lw_data(found.items), lw_size_of(type));
@@ -64,13 +65,21 @@ static bool to_typed_scalar(py_call *self, PyObject *scalar, const char *name, l
     return is_read;
 }
 
-/* As in NumPy, Python's float has the precision of the array that it meets. */
-static bool to_capture(py_call *self, PyObject *object, const char *name, access_mode access, lw_value *result) {
-    if (PyFloat_CheckExact(object) && lw_working_type(lw_type_of(self->lead->layout.items)) == LW_F32) {
-        *result = LW_VALUE((float)PyFloat_AsDouble(object));
+/* As in NumPy, Python's numbers are no wider than the array that they meet, but an integer keeps its value. */
+static bool to_weak_number(PyObject *object, const char *name, lw_type items, lw_value *result) {
+    if (!to_number(object, name, result)) return false;
+    if (lw_size_of(items) > sizeof(lw_i32) || lw_is_record(items) || lw_is_integer(items) != PyLong_CheckExact(object))
         return true;
-    }
-    if (PyLong_CheckExact(object) || PyFloat_CheckExact(object)) return to_number(object, name, result);
+    const lw_term narrow = lw_convert_value(&result->term, items == LW_U32        ? LW_U32
+                                                           : lw_is_integer(items) ? LW_I32
+                                                                                  : LW_F32);
+    if (!lw_is_bad(&narrow)) result->term = narrow;
+    return true;
+}
+
+static bool to_capture(py_call *self, PyObject *object, const char *name, access_mode access, lw_value *result) {
+    if (PyLong_CheckExact(object) || PyFloat_CheckExact(object))
+        return to_weak_number(object, name, lw_type_of(self->lead->layout.items), result);
     const object_kind *kind = kind_of(object);
     if (!kind) return false;
     if (kind->is_scalar) return to_typed_scalar(self, object, name, result);
@@ -102,7 +111,8 @@ bool to_function(py_call *self, PyObject *object, const char *name, access_mode 
     const char *code = text_of(object, name);
     if (!code) return false;
     for (lw_built_in k = 0; k < LW_BUILT_INS; k++) {
-        if (!lw_built_in_words[k] || strcmp(lw_built_in_words[k], code) != 0) continue;
+        if (!lw_built_in_words[k] || *lw_built_in_words[k] != *code || strcmp(lw_built_in_words[k], code) != 0)
+            continue;
         *result = lw_built_in_function(k);
         return true;
     }

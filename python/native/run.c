@@ -100,7 +100,7 @@ static bool copy_back(PyObject *copies) {
     for (Py_ssize_t k = 0; copies && k < PyList_Size(copies); k++) {
         PyObject *copy = PyList_GetItem(copies, k);
         PyObject *done =
-            CALL_METHOD(PyTuple_GetItem(copy, 0), assign, PyTuple_GetItem(copy, 1), PyTuple_GetItem(copy, 2));
+            CALL_METHOD(assign, PyTuple_GetItem(copy, 0), PyTuple_GetItem(copy, 1), PyTuple_GetItem(copy, 2));
         if (!done) return false;
         Py_DECREF(done);
     }

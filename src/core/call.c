@@ -184,9 +184,12 @@ lw_status lw_check_counter(const char *name, lw_node array, uint64_t greatest) {
     return lw_refuse("%s: %s cannot hold numbers up to %" PRIu64, name, lw_info(type)->name, greatest);
 }
 
+static bool may_be_same(const lw_region *output, const lw_region *other) {
+    return !(other->access & LW_WRITE) && !((output->access | other->access) & LW_RANDOM);
+}
+
 static bool is_exactly_input(const lw_region *output, const lw_region *other) {
-    return !(other->access & LW_WRITE) && !((output->access | other->access) & LW_RANDOM) &&
-           other->address == output->address && other->size == output->size;
+    return may_be_same(output, other) && other->address == output->address && other->size == output->size;
 }
 
 const lw_region *lw_overwriter_of(const lw_call *call, const lw_region *input) {
@@ -195,6 +198,13 @@ const lw_region *lw_overwriter_of(const lw_call *call, const lw_region *input) {
             is_exactly_input(output, input))
             return output;
     return NULL;
+}
+
+static lw_status refuse_overlap(const lw_region *output, const lw_region *other) {
+    return lw_refuse("%s overlaps %s; %s", output->operand,
+                     other->operand == output->operand ? "itself" : other->operand,
+                     may_be_same(output, other) ? "they must be exactly the same memory, or apart"
+                                                : "in this call they must be apart");
 }
 
 lw_status lw_call_check_overlap(const lw_call *call) {
@@ -206,8 +216,7 @@ lw_status lw_call_check_overlap(const lw_call *call) {
                 is_exactly_input(output, other))
                 continue;
             if (other->address < output->address + output->size && output->address < other->address + other->size)
-                return lw_refuse("%s overlaps %s; an output may only be exactly an input, read item by item",
-                                 output->operand, other->operand == output->operand ? "itself" : other->operand);
+                return refuse_overlap(output, other);
         }
     }
     return LW_OK;

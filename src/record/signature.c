@@ -16,6 +16,6 @@ const lw_signature *lw_find_signature(const char *name) {
 
 const lw_parameter *lw_find_parameter(const lw_signature *signature, const char *name) {
     for (const lw_parameter *parameter = signature->parameters; parameter->name; parameter++)
-        if (strcmp(parameter->name, name) == 0) return parameter;
+        if (*parameter->name == *name && strcmp(parameter->name, name) == 0) return parameter;
     return NULL;
 }

@@ -147,6 +147,16 @@ static lw_status write_bundle(const char *path) {
     return status;
 }
 
+/* A slip on the command line must not cost a record, or any other file. */
+static lw_status check_output(const char *path) {
+    char start[sizeof "lanework bundle"] = {0};
+    FILE *existing = fopen(path, "r");
+    const bool is_other =
+        existing && fread(start, 1, sizeof start - 1, existing) && strcmp(start, "lanework bundle") != 0;
+    if (existing) fclose(existing);
+    return is_other ? lw_refuse("%s exists and is not a bundle, so it is left as it is", path) : LW_OK;
+}
+
 static int fail(void) {
     fprintf(stderr, "lanework precompile: %s\n", lw_last_error());
     return 1;
@@ -166,6 +176,7 @@ int precompile(int argc, char **argv) {
             return 2;
     }
     if (!output || !target_count || optind == argc) return 2;
+    if (check_output(output) != LW_OK) return fail();
     for (int k = optind; k < argc; k++)
         if (read_record(argv[k]) != LW_OK) return fail();
     for (int k = 0; k < target_count; k++)

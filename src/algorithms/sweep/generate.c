@@ -28,7 +28,7 @@ static void define_constants(lw_program *program, const lw_sweep_plan *plan) {
         {"HAS_INIT", request->init != NULL},
         {"COMMUTES", is_of_numbers ? lw_has_identity(built_in) : is_short_sum},
         {"ADDS", is_of_numbers && built_in == LW_BUILT_IN_SUM},
-        {"PICKS_FLOATS", is_of_numbers && !lw_is_integer(job->accumulator) && built_in >= LW_BUILT_IN_MIN},
+        {"ADDS_INTEGERS", is_of_numbers && built_in == LW_BUILT_IN_SUM && lw_is_integer(job->accumulator)},
         {"IS_SERIAL", plan->is_serial},
         {"IS_LOOP", program->device->backend->run_loop != NULL},
         {"WAITS", plan->waits},
@@ -124,6 +124,18 @@ static void define_sink(lw_program *program, const lw_sweep_plan *plan, const ch
     lw_emit(program, " }\n");
 }
 
+/* For a CPU, where the operator picks a float, or a number with its place. */
+static void define_contest(lw_program *program, const lw_sweep_job *job) {
+    const lw_built_in built_in = job->function.shape->built_in;
+    const bool has_place = job->request->measure == LW_AS_ITEM_AND_PLACE;
+    const lw_type number = has_place ? lw_info(job->accumulator)->fields->type : job->accumulator;
+    const bool picks = built_in == LW_BUILT_IN_MIN || built_in == LW_BUILT_IN_MAX;
+    if (has_place ? lw_is_record(number) : !picks || lw_info(number)->kind != LW_KIND_FLOAT) return;
+    lw_emit_typedef(program, "lw_number", number == LW_BOOL ? LW_U8 : lw_working_type(number));
+    lw_emit(program, "#define LW_NUMBER_OF(operand) %s((operand)%s)\n#define LW_BEATS_NUMBER %c\n", lw_widener(number),
+            has_place ? ".item" : "", built_in == LW_BUILT_IN_MIN || built_in == LW_BUILT_IN_ARGMIN ? '<' : '>');
+}
+
 static void define_functions(lw_program *program, const lw_sweep_plan *plan) {
     const lw_sweep_job *job = plan->job;
     const lw_type input = type_of(job->input), key = lw_tested_type(job);
@@ -149,6 +161,7 @@ static void define_functions(lw_program *program, const lw_sweep_plan *plan) {
     const uint8_t measure = job->request->measure;
     lw_emit_alias(program, "LW_OPERATOR",
                   lw_emit_operator(program, "function", job->function, accumulator, accumulator));
+    if (program->device->backend->run_loop) define_contest(program, job);
     lw_emit_alias(program, "LW_TO_RESULT", lw_emit_converter(program, accumulator, plan->result));
     if (measure == LW_AS_ITEM || measure == LW_AS_ITEM_AND_PLACE)
         lw_emit_alias(program, "LW_TO_OPERAND",
@@ -167,7 +180,7 @@ void lw_generate_sweep(lw_program *program, const void *data) {
     define_sink(program, plan, "output", job->output, plan->result);
     define_sink(program, plan, "side", request->is_partition ? job->output : job->side, lw_moved_type(job));
     if (job->counter.shape) define_sink(program, plan, "count", job->counter, LW_U64);
-    if (program->device->backend->run_loop) lw_emit_file(program, "jit/kernel/cpu_memory.h");
+    if (program->device->backend->run_loop) lw_emit_file(program, "jit/kernel/cpu_compress.h");
     if (!plan->is_serial) lw_emit_file(program, "algorithms/sweep/kernel/copy.h");
     define_source(program, plan, "input", "input", plan->source);
     define_source(program, plan, "keys", request->keys_name, job->keys);

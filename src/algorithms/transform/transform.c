@@ -36,8 +36,11 @@ static lw_status sequence_view(lw_array output, lw_value start, lw_value step, l
     step.term = lw_convert_value(&step.term, !is_integer ? LW_F64 : is_u64_step ? LW_U64 : LW_I64);
     if (lw_is_bad(&start.term)) return lw_refuse("start: %s", lw_flaw(&start.term));
     if (lw_is_bad(&step.term)) return lw_refuse("step: %s", lw_flaw(&step.term));
-    const lw_function term =
-        LW_FN("(lw_result)start + (lw_result)i * (lw_result)step", LW_AS(start, start), LW_AS(step, step));
+    /* Few CPUs have vectors that convert 64-bit integers to floats. */
+    const char *code = !is_integer && lw_count(output) <= INT32_MAX
+                           ? "start + (lw_i32)i * step"
+                           : "(lw_result)start + (lw_result)i * (lw_result)step";
+    const lw_function term = LW_FN(code, LW_AS(start, start), LW_AS(step, step));
     *view = LW_MAP(is_integer ? LW_U64 : LW_F64, lw_indices(lw_count(output)), term);
     return LW_OK;
 }

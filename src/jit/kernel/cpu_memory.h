@@ -71,37 +71,6 @@ LW_DEVICE void lw_write_bytes(char *to, const char *from, lw_u64 size, lw_bool s
     if (end < size) __builtin_memcpy(to + end, from + end, size - end);
 }
 
-#if defined(__AVX512VBMI2__) && !defined(__SANITIZE_ADDRESS__)
-#define LW_COMPRESSES(size) ((size) <= 8 && ((size) & ((size)-1)) == 0)
-
-/* A bit for each of 64 flags. */
-LW_DEVICE lw_u64 lw_bits_of_flags(const lw_u8 *flags) {
-    lw_vector vector;
-    lw_u64 bits;
-    __builtin_memcpy(&vector, flags, sizeof vector);
-    __asm__("vptestmb %1, %1, %0" : "=k"(bits) : "v"(vector));
-    return bits;
-}
-
-/* Copies those of 64 items that have their bit set, and may overwrite a vector's bytes after them. */
-LW_DEVICE void lw_compress(char *to, const char *from, lw_u64 bits, lw_u32 size) {
-    const lw_u32 lanes = sizeof(lw_vector) / size;
-    for (lw_u32 k = 0; k < size; k++) {
-        const lw_u64 own = bits >> k * lanes & lw_lane_bits(lanes);
-        lw_vector items;
-        __builtin_memcpy(&items, from + k * sizeof items, sizeof items);
-#define LW_COMPRESS_(bytes, suffix) \
-    if (size == (bytes)) __asm__("vpcompress" suffix " %0, %0%{%1%}" : "+v"(items) : "Yk"(own))
-        LW_COMPRESS_(1, "b");
-        LW_COMPRESS_(2, "w");
-        LW_COMPRESS_(4, "d");
-        LW_COMPRESS_(8, "q");
-        __builtin_memcpy(to, &items, sizeof items);
-        to += lw_count_bits(own) * size;
-    }
-}
-#endif
-
 /* *to = is_first ? *first : *second, without a branch and one field-sized unit at a time. GCC then keeps a struct in
  * registers and can vectorise over it; copied whole, it goes through memory. */
 #define LW_BLEND_UNITS_(unit)                                                                      \

@@ -118,7 +118,10 @@ LW_DEVICE void lw_report_fault(const lw_env *env) {
 
 #if defined(LW_TARGET_HOST)
 #define LW_NO_UNROLL
+/* For the result of testing such items in a loop. Vectors are slow to change their lanes' width. */
+#define LW_FLAG_FOR(item) __typeof__(__builtin_choose_expr(sizeof(item) == 8, (lw_u64)0, (lw_u32)0))
 #else
+#define LW_FLAG_FOR(item) lw_u32
 #define LW_NO_UNROLL _Pragma("unroll 1")
 #endif
 

@@ -3,7 +3,7 @@
 #include "jit/kernel/stride.h"
 
 LW_DEVICE lw_bool lw_has_inversion(lw_env *env, lw_u64 first, lw_u32 batch) {
-    lw_u32 inversions = 0;
+    LW_FLAG_FOR(LW_KEY(env, 0, 0)) inversions = 0;
     LW_EACH_ITEM_(batch) {
         const lw_i64 i = (lw_i64)first + lw_k_ * LW_BATCH_STEP;
         inversions |= LW_PRECEDES(env, LW_KEY(env, i + 1, 0), LW_KEY(env, i, 0));

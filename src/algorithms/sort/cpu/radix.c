@@ -116,6 +116,7 @@ static void generate(lw_program *program, const void *data) {
         {"LEAST_BUCKETS", LW_CPU_LEAST_BUCKETS},
         {"BIN_ITEMS", LW_CPU_BIN_ITEMS},
         {"PHASES", LW_CPU_NETWORK_PHASES},
+        {"BITONIC_VECTORS", LW_CPU_BITONIC_VECTORS},
         {"RANKED_ITEMS", LW_CPU_RANKED_ITEMS},
         {"LONE_ITEMS", LW_CPU_LONE_ITEMS},
         {"LONE_PARTS", LW_CPU_LONE_PARTS},

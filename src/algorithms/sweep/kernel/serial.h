@@ -1,6 +1,7 @@
 /* The sweep with one thread for each tile: for CPUs, for devices whose warps cannot work by themselves, and for items
  * too large for shared memory. */
 #include "algorithms/sweep/kernel/search.h"
+#include "algorithms/sweep/kernel/serial_fold.h"
 #include "algorithms/sweep/kernel/serial_scan.h"
 
 /* A CPU's threads all run at once, so a ticket is needed only for its tag. */
@@ -102,8 +103,11 @@ LW_DEVICE void lw_put_results(lw_env *env, lw_tile tile, lw_rooms *rooms, lw_pre
         lw_prefetch_items(env, next + begin, LW_BATCH);
         const lw_i64 first = lw_index_of(env, tile.first + begin, count);
         lw_result_item *results = rooms->results;
-#if LW_IS_LOOP && lw_output_word && LW_KIND != LW_NEIGHBOURS
-        if (!lw_word(env, LW_STREAMING_WORD)) results = (lw_result_item *)lw_memory(env, lw_output_word) + first;
+#if LW_IS_LOOP && lw_output_word
+        /* In place, a difference would overwrite the item that the next one needs. */
+        const lw_bool is_apart = lw_input_word && lw_memory(env, lw_input_word) != lw_memory(env, lw_output_word);
+        if (!lw_word(env, LW_STREAMING_WORD) && (LW_KIND != LW_NEIGHBOURS || is_apart))
+            results = (lw_result_item *)lw_memory(env, lw_output_word) + first;
 #endif
         lw_scan_batch(env, tile, rooms, begin, count, &before, results);
         if (results == rooms->results) LW_DRAIN(output, results, first, count);

@@ -97,7 +97,13 @@ LW_DEVICE lw_u64 lw_gather_marked(lw_env *env, lw_tile tile, lw_rooms *rooms, lw
         const lw_u8 is_marked = rooms->marks[p];
 #if LW_KIND == LW_RUN_TOTALS
         rooms->side[marks] = LW_KEY(p);
+#if LW_ADDS_INTEGERS && !LW_HAS_INIT
+        /* A branch on short runs would be mispredicted. */
+        rooms->results[marks] = total->value;
+        total->value = (total->value & ((lw_accumulator)is_marked - 1)) + LW_OPERAND(p);
+#else
         rooms->results[marks] = lw_advance(env, &total->value, p > 0, is_marked, LW_OPERAND(p));
+#endif
 #else
         const lw_input_item item = LW_INPUT(p);
         rooms->results[marks] = item;
@@ -114,77 +120,5 @@ LW_DEVICE lw_bool lw_has_marks(const lw_rooms *rooms, lw_u64 begin, lw_u64 end) 
     for (lw_u64 p = begin; LW_KEEPS_MARKS && p < end; p++) marks |= rooms->marks[p];
     return marks;
 }
-
-#if LW_FOLDS
-#if LW_IS_LOOP && LW_COMMUTES
-enum { LW_LANES = 4 * sizeof(lw_vector) / sizeof(lw_accumulator) };
-
-/* Takes whole rows of `width` operands into `running`, and returns where it stopped. */
-LW_DEVICE lw_u64 lw_fold_rows(lw_env *env, lw_tile tile, const lw_rooms *rooms, lw_u64 begin, lw_u64 end,
-                              lw_accumulator *running, lw_u32 width) {
-    if (end - begin < 2 * width) return begin;
-    lw_accumulator lanes[LW_LANES];
-    for (lw_u64 k = 0; k < width; k++) lanes[k] = LW_OPERAND(begin + k);
-    lw_u64 p = begin + width;
-    for (; p + width <= end; p += width) {
-        lw_prefetch_ahead(env, tile.first + p, width);
-        for (lw_u64 k = 0; k < width; k++) lanes[k] = LW_OPERATOR(env, lanes[k], LW_OPERAND(p + k));
-    }
-#pragma GCC unroll 8
-    for (lw_u32 half = width / 2; half; half /= 2)
-        for (lw_u64 k = 0; k < half; k++) lanes[k] = LW_OPERATOR(env, lanes[k], lanes[k + half]);
-#if LW_PICKS_FLOATS
-    /* Which zero or NaN is the least or greatest depends on the order. */
-    if (!(lanes[0] < 0 || lanes[0] > 0)) return begin;
-#endif
-    *running = LW_OPERATOR(env, *running, lanes[0]);
-    return p;
-}
-
-/* Narrow rows serve short segments, and what wide ones leave. */
-LW_DEVICE lw_u64 lw_fold_lanes(lw_env *env, lw_tile tile, const lw_rooms *rooms, lw_u64 begin, lw_u64 end,
-                               lw_accumulator *running) {
-    begin = lw_fold_rows(env, tile, rooms, begin, end, running, LW_LANES);
-    return LW_KIND == LW_SEGMENT_TOTALS && LW_LANES > 8 ? lw_fold_rows(env, tile, rooms, begin, end, running, 8)
-                                                        : begin;
-}
-#elif LW_IS_LOOP
-enum { LW_LANES = 128 };
-
-/* The same in order. Most rows hold no new extreme, and a vectorised look shows that. */
-LW_DEVICE lw_u64 lw_fold_lanes(lw_env *env, lw_tile tile, const lw_rooms *rooms, lw_u64 p, lw_u64 end,
-                               lw_accumulator *running) {
-    for (; p + LW_LANES <= end; p += LW_LANES) {
-        lw_prefetch_ahead(env, tile.first + p, LW_LANES);
-#if LW_MEASURE == LW_AS_ITEM_AND_PLACE && lw_input_word
-        lw_accumulator best = *running;
-        lw_u32 is_beaten = false;
-        best.place = false;
-        for (lw_u64 k = 0; k < LW_LANES; k++) {
-            lw_accumulator rival = LW_OPERAND(p + k);
-            rival.place = true;
-            is_beaten |= LW_OPERATOR(env, best, rival).place;
-        }
-        if (!is_beaten) continue;
-#endif
-        for (lw_u64 k = 0; k < LW_LANES; k++) lw_advance(env, running, true, false, LW_OPERAND(p + k));
-    }
-    return p;
-}
-#else
-#define lw_fold_lanes(env, tile, rooms, begin, end, running) (begin)
-#endif
-
-/* At least one item, of one segment. */
-LW_DEVICE lw_accumulator lw_fold(lw_env *env, lw_tile tile, const lw_rooms *rooms, lw_u64 begin, lw_u64 end,
-                                 lw_bool is_head) {
-    if (LW_KIND == LW_NEIGHBOURS) return LW_OPERAND(end - 1);
-    lw_accumulator running = {0};
-    lw_advance(env, &running, false, is_head, LW_OPERAND(begin));
-    for (lw_u64 p = lw_fold_lanes(env, tile, rooms, begin + 1, end, &running); p < end; p++)
-        lw_advance(env, &running, true, false, LW_OPERAND(p));
-    return running;
-}
-#endif
 
 #endif

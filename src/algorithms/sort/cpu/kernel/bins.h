@@ -3,7 +3,7 @@
 #ifndef LW_ALGORITHMS_SORT_CPU_KERNEL_BINS_H
 #define LW_ALGORITHMS_SORT_CPU_KERNEL_BINS_H
 
-#include "algorithms/sort/cpu/kernel/network.h"
+#include "algorithms/sort/cpu/kernel/bitonic.h"
 #include "algorithms/sort/cpu/kernel/room.h"
 
 typedef struct {
@@ -121,13 +121,15 @@ LW_DEVICE lw_bool lw_bin(const lw_env *env, lw_bench *bench, lw_crowd crowd, lw_
     return shift == bench->index_bits;
 }
 
-/* Copies a crowd back to be counted again, unless it is in order. */
+/* Copies a crowd back to be counted again, unless it is in order or small enough to sort where it is. */
 LW_DEVICE lw_bool lw_reopen(const lw_bench *bench, lw_crowd crowd, lw_bounds *bounds) {
     const lw_number *restrict from = bench->binned;
     lw_number *restrict to = bench->numbers;
     lw_number falls = 0;
     for (lw_u64 k = crowd.begin + 1; k < crowd.end; k++) falls |= from[k] < from[k - 1];
     if (!falls) return false;
+    if (crowd.end - crowd.begin <= LW_BITONIC_NUMBERS)
+        return lw_sort_bitonic(bench->binned + crowd.begin, crowd.end - crowd.begin), false;
     lw_bounds found = LW_NO_BOUNDS;
     for (lw_u64 k = crowd.begin; k < crowd.end; k++) lw_widen(&found, to[k] = from[k]);
     *bounds = found;
@@ -137,6 +139,7 @@ LW_DEVICE lw_bool lw_reopen(const lw_bench *bench, lw_crowd crowd, lw_bounds *bo
 /* Sorts the bench's numbers, and returns the one of its two arrays that then has them. */
 LW_STEP lw_number *lw_sort_numbers(const lw_env *restrict env, const lw_bench *given, lw_u32 count, lw_bounds bounds) {
     if (bounds.least >> given->index_bits == bounds.greatest >> given->index_bits) return given->numbers;
+    if (count <= LW_BITONIC_NUMBERS) return lw_sort_bitonic(given->numbers, count), given->numbers;
     lw_bench bench = *given;
     lw_crowd crowd = {0, count}, *listed = bench.crowds;
     for (lw_bool is_first = true, is_open = true; is_open; is_first = false) {

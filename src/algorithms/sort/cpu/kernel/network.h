@@ -40,15 +40,23 @@ typedef lw_number lw_numbers __attribute__((vector_size(LW_VECTOR_BYTES)));
 #define LW_LOW_IN_TURN(k) ((k) / 2 + (k) % 2 * LW_LANES)
 #define LW_HIGH_IN_TURN(k) (LW_LOW_IN_TURN(k) + LW_LANES / 2)
 
-LW_DEVICE lw_numbers lw_lesser_lanes(lw_numbers a, lw_numbers b) {
 #if LW_VECTOR_BYTES == 64 && LW_NUMBER_BYTES == 8
-    __asm__("vpminuq %2, %1, %0" : "=v"(a) : "v"(a), "v"(b));
+#define LW_KEEP_EXTREME_(name, a, b, takes_b) __asm__("vp" name "uq %2, %1, %0" : "=v"(a) : "v"(a), "v"(b))
 #elif LW_VECTOR_BYTES > 16 && LW_NUMBER_BYTES == 4
-    __asm__("vpminud %2, %1, %0" : "=v"(a) : "v"(a), "v"(b));
+#define LW_KEEP_EXTREME_(name, a, b, takes_b) __asm__("vp" name "ud %2, %1, %0" : "=v"(a) : "v"(a), "v"(b))
 #else
-    a ^= (a ^ b) & (lw_numbers)(b < a);
+#define LW_KEEP_EXTREME_(name, a, b, takes_b) (a) ^= ((a) ^ (b)) & (lw_numbers)(takes_b)
 #endif
+
+LW_DEVICE lw_numbers lw_lesser_lanes(lw_numbers a, lw_numbers b) {
+    LW_KEEP_EXTREME_("min", a, b, b < a);
     return a;
+}
+
+/* Its test is the same as the other's, so that they can share it. */
+LW_DEVICE lw_numbers lw_greater_lanes(lw_numbers a, lw_numbers b) {
+    LW_KEEP_EXTREME_("max", b, a, b < a);
+    return b;
 }
 
 /* Each phase orders the pairs (even[k], odd[k]), and then delays the stream by one number, which pairs each with its
