@@ -91,6 +91,34 @@ TEST(the_first_extreme_or_nan_wins) {
     check_argmax(LW_F32, (plan){0});
 }
 
+/* Two rivals stand anywhere among ones. Their bits tell them apart, even where their numbers tie. */
+TEST(rivals_far_apart_keep_their_order_and_bits) {
+    const double rivals[][2] = {{0.0, -0.0}, {-0.0, 0.0},           {NAN, -NAN}, {-NAN, -5},
+                                {-5, NAN},   {INFINITY, -INFINITY}, {-2, -2}};
+    for (size_t round = 0; round < 10 * LENGTH(rivals); round++) {
+        const double *pair = rivals[round % LENGTH(rivals)];
+        sample input = make_sample(LW_F64, sizeof(double), 2 + (round % 2 ? random_below(3000) : random_count()));
+        double *items = (double *)input.items, least;
+        const size_t first = random_below(input.count - 1), second = first + 1 + random_below(input.count - first - 1);
+        for (size_t i = 0; i < input.count; i++) items[i] = i == first ? pair[0] : i == second ? pair[1] : 1;
+        const size_t winner = !isnan(pair[0]) && !(pair[0] <= pair[1]) ? second : first;
+        uint64_t place;
+        OK(lw_reduce(ctx, publish(&input), LW_HOST(&least, 1), LW_MIN, NULL));
+        OK(lw_argmin(ctx, input.array, LW_HOST(&place, 1), NULL));
+        assert_int_equal(place, winner);
+        assert_memory_equal(&least, items + winner, sizeof least);
+        CHECK(input);
+    }
+}
+
+TEST(a_bad_index_after_the_answer_is_still_a_fault) {
+    const float items[] = {NAN};
+    const lw_array permuted = lw_permute(ALL(items), LW_MAP(LW_I32, lw_indices(1000), LW_FN("x == 900")));
+    int64_t place;
+    FAILS(lw_argmax(ctx, permuted, LW_HOST(&place, 1), NULL), LW_ERROR_FAULT, "index 1 was out of range");
+    FAILS(lw_find_if(ctx, permuted, LW_HOST(&place, 1), (lw_function){0}), LW_ERROR_FAULT, "index 1 was out of range");
+}
+
 TEST(bad_reductions_are_refused_and_write_nothing) {
     const float numbers[] = {1, 2, 3};
     float out[] = {7, 7};
@@ -128,4 +156,5 @@ TEST(a_count_must_be_one_integer_that_is_wide_enough) {
 SUITE(T(bytes_are_summed_in_the_output_type), T(ones_sum_to_their_count_over_any_number_of_tiles),
       T(operands_keep_their_order_after_init), T(the_operator_sees_only_items), T(float_sums_repeat_their_bits),
       T(the_maximum_may_be_negative_or_nan), T(queries_agree_with_a_serial_search), T(the_first_extreme_or_nan_wins),
+      T(rivals_far_apart_keep_their_order_and_bits), T(a_bad_index_after_the_answer_is_still_a_fault),
       T(bad_reductions_are_refused_and_write_nothing), T(a_count_must_be_one_integer_that_is_wide_enough))

@@ -4,6 +4,10 @@
 
 #include "algorithms/sweep/kernel/serial_items.h"
 
+/* Each lw_fold_lanes takes some operands into `running`, and returns where it stopped. Once the result is certain, the
+ * rest is read only if it may have indices to check. */
+#define LW_SKIP_REST(p, end) (LW_INPUT_IS_COMPUTED ? (p) : (end))
+
 #if LW_FOLDS
 #if LW_IS_LOOP && LW_MEASURE == LW_AS_HIT_PLACE
 /* Only the first hit counts. */
@@ -16,8 +20,8 @@ LW_DEVICE lw_u64 lw_fold_lanes(lw_env *env, lw_tile tile, const lw_rooms *rooms,
             has_hit |= LW_PREDICATE(env, LW_MAPPED(LW_INPUT(p + k), LW_INDEX(p + k)), LW_INDEX(p + k));
         if (has_hit) break;
     }
-    for (; p < end; p++) lw_advance(env, running, true, false, LW_OPERAND(p));
-    return end;
+    for (; p < end && *running == LW_EMPTY(env); p++) *running = LW_OPERAND(p);
+    return LW_SKIP_REST(p, end);
 }
 #elif defined(LW_BEATS_NUMBER)
 /* Which zero, NaN or place wins depends on the order. So vectors find the best number, and then where it first is. */
@@ -80,7 +84,7 @@ LW_DEVICE lw_u64 lw_fold_lanes(lw_env *env, lw_tile tile, const lw_rooms *rooms,
     if (found < end) *running = LW_OPERAND(lw_place_of(env, tile, rooms, best, found, end));
     for (; p < end && LW_NUMBER_OF(*running) == LW_NUMBER_OF(*running); p++)
         lw_advance(env, running, true, false, LW_OPERAND(p));
-    return end;
+    return LW_SKIP_REST(p, end);
 }
 #elif LW_IS_LOOP && LW_COMMUTES
 enum { LW_LANES = 4 * sizeof(lw_vector) / sizeof(lw_accumulator) };
