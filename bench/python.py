@@ -1,8 +1,7 @@
 """Times the Python package, and prints the CSV of report.hpp.
 
     python3 bench/python.py cpu [PATTERN]            beside NumPy
-    python3 bench/python.py gpu [PATTERN]            at 2^10 items, beside CuPy and PyTorch
-    python3 bench/python.py BASELINE.so [PATTERN]    at 2^28 items on the GPU, beside the C call
+    python3 bench/python.py BASELINE.so [PATTERN]    on a GPU: small calls beside CuPy and PyTorch, large ones beside C
 
 PATTERN is a regular expression for "job,type,layout,items". Each time is a median, from the call until the result is
 ready. All on a GPU use its default stream, and wait for it by the same call. Contestants take turns.
@@ -77,28 +76,33 @@ def gpu_data(count: int) -> tuple[dict[str, Data], Callable[[], object]]:
     return data, cupy.cuda.Stream.null.synchronize
 
 
-def on_gpu(count: int = 1 << 10) -> None:
+def c_timer(baseline: str, job: str, data: Data) -> Timer:
+    arrays = (data.items, data.sorted, data.order, data.spare, data.numbers)
+    time_c_call = ctypes.CDLL(baseline).time_c_call
+    time_c_call.restype = ctypes.c_double
+    return partial(
+        time_c_call, job.encode(), ctypes.c_uint64(data.count), *(ctypes.c_void_p(a.data.ptr) for a in arrays)
+    )
+
+
+def beside_frameworks(baseline: str, count: int = 1 << 10) -> None:
     data, wait = gpu_data(count)
     for name, job in JOBS.items():
-        if not re.search(PATTERN, name):
+        if not re.search(PATTERN, f"{name},f32,,{count}"):
             continue
         peers = {"CuPy": timer(job.numpy, data["cupy"], wait), "PyTorch": timer(job.torch, data["torch"], wait)}
         times = medians(peers | {kind: timer(job.lanework, own, wait) for kind, own in data.items()})
         best = min(peers, key=times.__getitem__)
         for kind in data:
             report(f"{name},f32,{kind},{count}", times[kind], best, times[best])
+    print(f"empty kernel,,C,0,{medians({'C': c_timer(baseline, 'empty kernel', data['cupy'])})['C']:.2f},,,,")
 
 
-def beside_c(path: str, count: int = 1 << 28) -> None:
+def beside_c(baseline: str, count: int = 1 << 28) -> None:
     data, wait = gpu_data(count)
-    own = data["torch"]
-    places = own.order.clone()
-    addresses = [ctypes.c_void_p(array.data_ptr()) for array in (own.items, own.sorted, own.order, own.spare, places)]
-    time_c_call = ctypes.CDLL(path).time_c_call
-    time_c_call.restype = ctypes.c_double
     for name, job in JOBS.items():
-        in_c = partial(time_c_call, name.encode(), ctypes.c_uint64(count), *addresses)
-        if re.search(PATTERN, name) and in_c() > 0:
+        in_c = c_timer(baseline, name, data["cupy"])
+        if re.search(PATTERN, f"{name},f32,,{count}") and in_c() > 0:
             times = medians({"C": in_c} | {kind: timer(job.lanework, each, wait) for kind, each in data.items()})
             for kind in data:
                 report(f"{name},f32,{kind},{count}", times[kind], "C", times["C"])
@@ -108,7 +112,11 @@ def main() -> None:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     print("job,type,layout,items,lanework_us,peer,peer_us,speedup,of_copy")
-    {"cpu": on_cpu, "gpu": on_gpu}.get(sys.argv[1], partial(beside_c, sys.argv[1]))()
+    if sys.argv[1] == "cpu":
+        on_cpu()
+    else:
+        beside_frameworks(sys.argv[1])
+        beside_c(sys.argv[1])
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ static lw_status make_call(lw_context *ctx, const char *job, const arrays *on) {
     const float limit = 0.5F;
     int64_t count;
 #define IS(name) (strcmp(job, name) == 0)
+    if (IS("empty kernel")) return lw_launch(ctx, "LW_KERNEL void k(void) {}", "k", (lw_dim3){0}, (lw_dim3){0}, NULL);
     if (IS("replace_if")) return lw_replace_copy_if(ctx, on->items, on->floats, LW_FN("x < limit", limit), LW_VALUE(0));
     if (IS("transform")) return lw_transform(ctx, on->items, on->floats, LW_FN("2 * x + 1"));
     if (IS("gather")) return lw_gather(ctx, on->items, on->order, on->floats, NULL);

@@ -34,7 +34,7 @@ add_calls(TYPES u8 ${common} CALLS
   "lw_fill output=OUT value=value(T)")
 add_calls(TYPES ${common} CALLS
   "lw_sort keys=IN output=discard(1000) values=indices(1000) values_out=PLACES"
-  "lw_sequence output=OUT start=value(T) step=value(T)"
+  "lw_sequence output=OUT start=value(T) step=value(i64)"
   "lw_gather source=IN indices=PLACES output=OUT"
   "lw_scatter source=IN indices=PLACES output=OUT"
   "lw_argmin input=IN index=NUMBER"

@@ -17,7 +17,7 @@ class Framework:
         self.module = module
 
     def dtype(self, name: str) -> Any:
-        return getattr(self.module, name, None)
+        return name
 
     def empty(self, like: Any, shape: Shape, dtype: Any) -> Any:
         raise TypeError(f"Lanework cannot make a {type(like).__name__}; pass out=")
@@ -41,10 +41,9 @@ class Framework:
         return 0
 
     def assign(self, out: Any, copy: Any) -> None:
-        out[...] = copy
-
-    def written(self, out: Any) -> None:
-        pass
+        """The call has written to `copy`, which may be `out` itself."""
+        if copy is not out:
+            out[...] = copy
 
     def stream_owner(self, device: int) -> Any:
         """What keeps the current stream alive, if it can die."""
@@ -72,9 +71,6 @@ class CuPy(Framework):
         super().__init__(module)
         self.current_stream = module.cuda.get_current_stream
         self.current_device = module.cuda.runtime.getDevice
-
-    def dtype(self, name: str) -> Any:
-        return name
 
     def empty(self, like: Any, shape: Shape, dtype: Any) -> Any:
         if like.data.device_id == self.current_device():
@@ -105,15 +101,19 @@ class PyTorch(Framework):
         return getattr(self.module, "int64" if name == "uint64" else name)
 
     def empty(self, like: Any, shape: Shape, dtype: Any) -> Any:
-        return like.new_empty(shape) if dtype is None else like.new_empty(shape, dtype=dtype)
+        # Without the keyword, PyTorch takes half a microsecond longer to parse a tuple.
+        return like.new_empty(size=shape, dtype=dtype)
 
     def contiguous(self, array: Any) -> Any:
         if array.requires_grad and self.module.is_grad_enabled():
             raise ValueError("Lanework has no gradients; detach() the tensor, or use torch.no_grad()")
         return array.detach().resolve_neg().contiguous()
 
-    def written(self, out: Any) -> None:
-        self.module.autograd.graph.increment_version(out)
+    def assign(self, out: Any, copy: Any) -> None:
+        if copy is out:
+            self.module.autograd.graph.increment_version(out)
+        else:
+            out.copy_(copy)
 
     def stream(self, device: int) -> Any:
         return self.module.cuda.current_stream(device).cuda_stream
@@ -160,9 +160,6 @@ class Columns(Framework):
     def assign(self, out: Any, copy: Any) -> None:
         copies = iter(copy.values() if isinstance(copy, dict) else copy)
         self.each(out, lambda own, column: own.assign(column, next(copies)))
-
-    def written(self, out: Any) -> None:
-        self.each(out, lambda own, column: own.written(column))
 
 
 # A type's module, its name there, and its framework. Only modules that the program has imported are looked at.

@@ -7,17 +7,19 @@ from lanework._native import Array, Call, begin
 from lanework._shared import A, B, Value, flat, pair, total_dtype
 
 
-def _room(call: Call, out: Any, dtype: Any = None, like: Any = None) -> Array:
+def _room(call: Call, out: A | None, dtype: Any = None, like: Any = None) -> "Array[A]":
     result = call.output(out, ..., dtype, like)
     return result if out is None else flat(result, "out")
 
 
-def _head(result: Array, count: int) -> Any:
-    return framework_of(result.result.__class__).head(result.result, count)
+def _head(result: "Array[A]", count: int) -> A:
+    whole: Any = result.result
+    head: A = framework_of(whole.__class__).head(whole, count)
+    return head
 
 
 def select(a: A, predicate: str | None = None, /, *, stencil: Any = None, out: A | None = None, **captures: Any) -> A:
-    """The items `x` that the predicate holds for, in order. It looks at any stencil instead, and defaults to `x != 0`."""
+    """The items that the predicate holds for, in order. It looks at any stencil instead; the default is `x != 0`."""
     call = begin(a, None, captures)
     result = _room(call, out)
     count = call.run("lw_select", call.lead, result, ..., predicate, stencil=call.input(stencil, "stencil"))

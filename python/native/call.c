@@ -88,7 +88,7 @@ static PyObject *input(PyObject *object, PyObject *const *arguments, Py_ssize_t 
 static bool take_output(py_call *self, py_array *made, PyObject *shape, int axis) {
     if (made->object == self->lead->object && self->is_lead_direct && axis == NO_AXIS && self->axis == NO_AXIS) {
         made->layout = self->lead->layout;
-        if (!note_write(self, made->object, made->layout.kind)) return false;
+        if (!assign_later(self, made->layout.kind, made->object, made->object)) return false;
     } else if (!import(self, made->object, "out", WRITES, axis, &made->layout)) {
         return false;
     }

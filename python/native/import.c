@@ -120,7 +120,7 @@ static int has_hidden_state(PyObject *tensor) {
 }
 
 static bool describe_memory(py_call *self, PyObject *object, const char *name, layout *found) {
-    const int is_hidden = found->kind->has_autograd ? has_hidden_state(object) : 0;
+    const int is_hidden = found->kind->has_autograd && !self->is_making ? has_hidden_state(object) : 0;
     found->is_plain = found->is_read_only = false;
     if (is_hidden) return is_hidden > 0;
     DLTensor tensor;
@@ -186,9 +186,10 @@ bool describe(py_call *self, PyObject *object, const char *name, layout *found) 
     return is_described;
 }
 
-static bool copy_back_later(py_call *self, PyObject *framework, PyObject *out, PyObject *copy) {
+bool assign_later(py_call *self, const object_kind *kind, PyObject *out, PyObject *copy) {
+    if (copy == out && !kind->has_autograd && !kind->is_columns) return true;
     if (!self->copies && !(self->copies = PyList_New(0))) return false;
-    PyObject *job = keep(self, PyTuple_Pack(3, framework, out, copy));
+    PyObject *job = keep(self, PyTuple_Pack(3, kind->framework, out, copy));
     return job && PyList_Append(self->copies, job) == 0;
 }
 
@@ -202,16 +203,12 @@ bool import(py_call *self, PyObject *object, const char *name, access_mode acces
         PyObject *number = keep(self, PyLong_FromLong(axis));
         object = number ? keep(self, CALL_METHOD(arranged, framework, object, number)) : NULL;
     }
-    if (found->is_plain && axis == NO_AXIS) return !writes || note_write(self, object, found->kind);
+    if (found->is_plain && axis == NO_AXIS) return !writes || assign_later(self, found->kind, object, object);
     PyObject *copy = object ? keep(self, CALL_METHOD(contiguous, framework, object)) : NULL;
     if (!copy || !describe(self, copy, name, found)) return false;
     if (!found->is_plain) return FAIL(PyExc_ValueError, "%s must be contiguous, with its last axis fastest", name);
     /* A write to the copy would be lost. */
     if (was_read_only && access == MAY_WRITE)
         found->items = lw_host_memory(lw_type_of(found->items), lw_data(found->items), lw_count(found->items), true);
-    return !writes || copy_back_later(self, framework, object, copy);
-}
-
-bool note_write(py_call *self, PyObject *object, const object_kind *kind) {
-    return !(kind->has_autograd || kind->is_columns) || keep(self, CALL_METHOD(written, kind->framework, object));
+    return !writes || assign_later(self, found->kind, object, copy);
 }

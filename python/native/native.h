@@ -30,8 +30,7 @@ enum { MAX_DIMENSIONS = 64, NO_AXIS = -1 };
     X(item)              \
     X(max_version)       \
     X(requires_grad)     \
-    X(stream)            \
-    X(written)
+    X(stream)
 #define NAME_MEMBER(name) PyObject *name;
 typedef struct {
     NAMES(NAME_MEMBER)
@@ -112,8 +111,8 @@ extern PyType_Spec array_spec, call_spec;
 bool describe(py_call *self, PyObject *object, const char *name, layout *found);
 /* The same, but it copies an array that is not plain, or whose `axis` must move. */
 bool import(py_call *self, PyObject *object, const char *name, access_mode access, int axis, layout *found);
-/* Tells a framework that keeps track of writes. */
-bool note_write(py_call *self, PyObject *object, const object_kind *kind);
+/* Once the call is on its way, the framework gets `copy` into `out`, or learns that `out` itself was written. */
+bool assign_later(py_call *self, const object_kind *kind, PyObject *out, PyObject *copy);
 py_array *new_array(PyObject *object);
 PyObject *shape_of(const layout *of);
 
@@ -134,6 +133,6 @@ PyObject *release_contexts(PyObject *module, PyObject *nothing);
 /* In call.c and run.c */
 
 PyObject *begin_call(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
-PyObject *run(PyObject *self, PyObject *const *arguments, Py_ssize_t count, PyObject *keywords);
+PyObject *run(PyObject *object, PyObject *const *arguments, Py_ssize_t count, PyObject *keywords);
 
 #endif

@@ -119,5 +119,6 @@ PyObject *run(PyObject *object, PyObject *const *arguments, Py_ssize_t count, Py
     Py_BEGIN_ALLOW_THREADS;
     status = invoke(&self, ctx);
     Py_END_ALLOW_THREADS;
-    return succeeds(status) && copy_back(self.call->copies) ? PyLong_FromLongLong(self.count) : NULL;
+    const bool has_written = status == LW_OK || status == LW_ERROR_FAULT;
+    return (!has_written || copy_back(self.call->copies)) && succeeds(status) ? PyLong_FromLongLong(self.count) : NULL;
 }

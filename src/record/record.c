@@ -125,7 +125,7 @@ static void write_call(writer *w, const lw_signature *signature, const void *con
     fputs(signature->name, w->out);
     for (const lw_parameter *parameter = signature->parameters; parameter->name; parameter++) {
         const char *given = operands[parameter->is_option ? positions : positions++];
-        if (parameter->is_option && !(given && is_set(parameter->kind, given + parameter->offset))) continue;
+        if (!given || (parameter->is_option && !is_set(parameter->kind, given + parameter->offset))) continue;
         fprintf(w->out, " %s=", parameter->name);
         write_operand(w, parameter->kind, given + parameter->offset);
     }
