@@ -42,6 +42,8 @@ add_calls(TYPES ${common} CALLS
   "lw_adjacent_difference input=IN output=OUT function=difference"
   "lw_exclusive_scan input=IN output=OUT function=sum"
   "lw_select input=IN output=OUT count=NUMBER predicate=none stencil=memory(bool 1000 2)"
+  # The Python package reads a mask this way.
+  "lw_select input=IN output=OUT count=NUMBER predicate=none stencil=map(bool memory(u8 1000 2) function(\"x != 0\"))"
   "lw_unique input=IN output=OUT count=NUMBER"
   "lw_select input=IN output=OUT count=NUMBER predicate=none"
   "lw_run_length_encode input=IN values=OUT lengths=PLACES count=NUMBER"

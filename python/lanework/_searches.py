@@ -45,8 +45,8 @@ def histogram(
     call = begin(a)
     if hasattr(bins, "__dlpack__") == (range is not None):
         raise TypeError("histogram takes a number of bins and a range, or else an array of edges")
-    lower, upper = range or (None, None)
-    edges = None if range else flat(call.input(bins, "bins", ...), "bins")
+    lower, upper = (None, None) if range is None else range
+    edges = flat(call.input(bins, "bins", ...), "bins") if range is None else None
     count = bins if edges is None else max(edges.shape[0] - 1, 0)
     result = call.output(out, (count,), call.framework.dtype("int64"))
     added = call.input(weights, "weights")

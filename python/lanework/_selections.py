@@ -71,6 +71,9 @@ def reduce_by_key(
     call = begin(keys, ..., captures)
     items = call.input(values, "values")
     first, second = pair(out)
-    heads, totals = _room(call, first), _room(call, second, total_dtype(call, items, op, dtype), values)
+    heads, totals = (
+        _room(call, first),
+        _room(call, second, total_dtype(framework_of(items.result.__class__), items, op, dtype), values),
+    )
     count = call.run("lw_reduce_by_key", flat(call.lead), items, heads, totals, ..., op, equal=equal, init=init)
     return _head(heads, count), _head(totals, count)

@@ -2,6 +2,7 @@
 
 from typing import Any, TypeVar
 
+from lanework._frameworks import Framework
 from lanework._native import Array, Call
 
 # An array, or a tuple or dict of arrays of one shape.
@@ -14,9 +15,9 @@ Value = Any
 _WIDE = dict.fromkeys((1, 2, 3, 4), "int64") | dict.fromkeys((6, 7, 8), "uint64")
 
 
-def total_dtype(call: Call, items: Array, op: str, dtype: Any) -> Any:
+def total_dtype(framework: Framework, items: Array, op: str, dtype: Any) -> Any:
     if dtype is None and op in ("sum", "product") and items.type in _WIDE:
-        return call.framework.dtype(_WIDE[items.type])
+        return framework.dtype(_WIDE[items.type])
     return dtype
 
 

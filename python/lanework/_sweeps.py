@@ -32,7 +32,7 @@ def reduce(
     call = begin(a, axis, captures)
     items = call.lead
     offsets, shape = _totals(call, segments)
-    result = call.output(out, shape, total_dtype(call, items, op, dtype), None if map is None else call.first)
+    result = call.output(out, shape, total_dtype(call.framework, items, op, dtype), None if map is None else call.first)
     call.run(
         "lw_reduce", items if map is None else call.map(items, map, result), result, op, segments=offsets, init=init
     )
@@ -102,7 +102,7 @@ def _scan(name: str, default: str, about: str) -> "_Scan":
     ) -> A:
         call = begin(a, axis, captures)
         items = call.lead
-        result = call.output(out, None, total_dtype(call, items, op, dtype))
+        result = call.output(out, None, total_dtype(call.framework, items, op, dtype))
         if segments is not None and out is None:
             keep_outside(call, items, result)
         marks = None if keys is None else call.input(keys, "keys")

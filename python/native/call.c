@@ -34,8 +34,8 @@ static bool begin(py_call *self, PyObject *lead, PyObject *axis, PyObject *captu
     self->axis = NO_AXIS;
     if (!(self->kept = PyList_New(0)) || !(self->lead = new_array(lead))) return false;
     layout *found = &self->lead->layout;
-    if (!describe(self, lead, "the array", found)) return false;
-    self->is_lead_direct = found->is_plain && !found->is_read_only && axis != Py_None;
+    if (!describe(self, lead, (purpose){.name = "the array"}, found)) return false;
+    self->is_lead_direct = found->is_plain && !found->is_read_only && axis != Py_None && lw_data(found->items);
     if (!found->is_plain && !import(self, lead, "the array", READS, NO_AXIS, found)) return false;
     if (axis == Py_None && !(self->whole_shape = shape_of(found))) return false;
     return arrange(self, axis);
@@ -102,9 +102,8 @@ static bool make_output(py_call *self, py_array *made, PyObject *like, PyObject 
     made->object = kind && lengths ? CALL_METHOD(empty, kind->framework, like, lengths, dtype) : NULL;
     made->is_fresh = true;
     Py_XDECREF(lengths);
-    self->is_making = true;
-    const bool is_made = made->object && describe(self, made->object, "the result", &made->layout);
-    self->is_making = false;
+    const purpose use = {.name = "the result", .access = MAKES, .is_copy = true};
+    const bool is_made = made->object && describe(self, made->object, use, &made->layout);
     return is_made && (made->layout.is_plain || FAIL(PyExc_RuntimeError, "the framework made a strided result"));
 }
 
@@ -144,7 +143,7 @@ static PyObject *map(PyObject *self, PyObject *arguments) {
     PyObject *code;
     lw_function function;
     if (!PyArg_ParseTuple(arguments, "O!OO!", array_type, &source, &code, array_type, &like) ||
-        !to_function((py_call *)self, code, "map", READS, &function))
+        !to_function((py_call *)self, code, "map", PEEKS, &function))
         return NULL;
     return view(lw_map(lw_type_of(like->layout.items), source->layout.items, function));
 }

@@ -93,7 +93,7 @@ lw_context *context_of(const py_call *self) {
     while (found && memcmp(&found->queue, &self->queue, sizeof(queue)) != 0) found = found->next;
     if (!found && !(found = add_entry(list, self))) return NULL;
     found->is_busy = true;
-    if (found->owner != Py_None) found->is_in_graph |= lw_is_capturing(found->ctx->device);
+    if (found->queue.stream && !found->is_in_graph) found->is_in_graph = lw_is_capturing(found->ctx->device);
     return found->ctx;
 }
 
@@ -104,7 +104,7 @@ PyObject *wait_for_contexts(PyObject *module, PyObject *nothing) {
     lw_status status = LW_OK;
     Py_BEGIN_ALLOW_THREADS;
     for (entry *each = *list; each && status == LW_OK; each = each->next) {
-        if (each->is_busy) status = lw_wait(each->ctx);
+        if (each->is_busy || each->is_in_graph) status = lw_wait(each->ctx);
         each->is_busy = status == LW_ERROR_ARGUMENT;
     }
     Py_END_ALLOW_THREADS;

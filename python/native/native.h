@@ -62,7 +62,7 @@ typedef struct {
 
 const object_kind *kind_of(PyObject *object);
 
-/* In import.c and array.c */
+/* In dlpack.c, import.c and array.c */
 
 typedef struct {
     DLDevice device; /* the host is {kDLCPU, 0} */
@@ -85,14 +85,13 @@ typedef struct {
     PyObject *first, *captures;
     struct py_array *lead;
     PyObject *copies;      /* a list of (framework, out, its contiguous copy), or NULL */
+    PyObject *orders;      /* the keys of dicts, by their sets; or NULL */
     PyObject *whole_shape; /* of a lead that was flattened, or NULL */
     const object_kind *kind;
     queue queue;
-    int axis;    /* that is moved to the end, or NO_AXIS */
-    int nesting; /* of the columns that are being imported */
+    int axis; /* that is moved to the end, or NO_AXIS */
     bool has_rows, must_wait;
     bool is_lead_direct;    /* it is the caller's own memory, as shaped, and can be written */
-    bool is_making;         /* a result, which can be written even if its framework's arrays cannot */
     uint64_t used_captures; /* a bit for each */
 } py_call;
 
@@ -103,12 +102,23 @@ typedef struct py_array {
     layout layout;
 } py_array;
 
-typedef enum { READS, WRITES, MAY_WRITE } access_mode;
+/* Captures are peeked at, or else may be written. A result is made, even of a framework whose arrays are immutable. */
+typedef enum { READS, PEEKS, MAY_WRITE, WRITES, MAKES } access_mode;
+
+typedef struct {
+    const char *name;
+    access_mode access;
+    bool is_copy;
+    int nesting; /* within columns */
+} purpose;
 
 extern PyTypeObject *array_type, *call_type;
 extern PyType_Spec array_spec, call_spec;
 
-bool describe(py_call *self, PyObject *object, const char *name, layout *found);
+/* Steals the reference, and passes on NULL. */
+PyObject *keep(py_call *self, PyObject *object);
+bool describe_memory(py_call *self, PyObject *object, purpose use, layout *found);
+bool describe(py_call *self, PyObject *object, purpose use, layout *found);
 /* The same, but it copies an array that is not plain, or whose `axis` must move. */
 bool import(py_call *self, PyObject *object, const char *name, access_mode access, int axis, layout *found);
 /* Once the call is on its way, the framework gets `copy` into `out`, or learns that `out` itself was written. */

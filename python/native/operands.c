@@ -24,7 +24,10 @@ static bool to_integer(PyObject *object, lw_value *result) {
     *result = PyBool_Check(object) ? LW_VALUE((lw_bool)number)
               : overflow           ? LW_VALUE(PyLong_AsUnsignedLongLong(object))
                                    : LW_VALUE(number);
-    return !overflow || !PyErr_Occurred();
+    if (!overflow || !PyErr_Occurred()) return true;
+    PyErr_Clear();
+    *result = LW_VALUE(PyLong_AsDouble(object));
+    return !PyErr_Occurred();
 }
 
 static bool to_number(PyObject *object, const char *name, lw_value *result) {
@@ -58,7 +61,11 @@ bool to_value(PyObject *object, const char *name, lw_value *result) {
 static bool to_typed_scalar(py_call *self, PyObject *scalar, const char *name, lw_value *result) {
     layout found;
     PyObject *holder = CALL_METHOD(__array__, scalar);
-    const bool is_read = holder && describe(self, holder, name, &found);
+    const bool must_wait = self->must_wait;
+    const bool is_read =
+        holder && describe(self, holder, (purpose){.name = name, .access = PEEKS, .is_copy = true}, &found);
+    /* Its value is taken here, so the call does not mix frameworks. */
+    self->must_wait = must_wait;
     const lw_type type = is_read ? lw_type_of(found.items) : 0;
     if (is_read) *result = lw_value_of(type, lw_data(found.items), lw_size_of(type));
     Py_XDECREF(holder);

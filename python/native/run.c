@@ -41,7 +41,7 @@ static bool set(job *self, const lw_parameter *parameter, PyObject *object) {
         return true;
     case LW_IS_function:
         return to_function(self->call, object, name,
-                           self->signature == &lw_signatures[LW_CALL_for_each] ? MAY_WRITE : READS, place);
+                           self->signature == &lw_signatures[LW_CALL_for_each] ? MAY_WRITE : PEEKS, place);
     case LW_IS_value:
     case LW_IS_limit: return to_value(object, name, place);
     case LW_IS_number: return to_count(object, place);

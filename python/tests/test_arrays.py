@@ -1,5 +1,6 @@
 """Layouts, outputs, captures, mistakes, and what each framework adds."""
 
+import collections
 import gc
 import sys
 import threading
@@ -29,9 +30,6 @@ def test_views_are_read_and_written_where_they_lie(mutable, view, axis):
     assert lw.sort(part, axis=axis, out=part) is part
     view(wanted).sort(axis)
     mutable.expect(a, wanted)
-    lw.for_each(1, "items[0] = -1", items=part)
-    view(wanted).flat[0] = -1
-    mutable.expect(a, wanted)
 
 
 def test_numpys_other_layouts():
@@ -40,6 +38,9 @@ def test_numpys_other_layouts():
     np.testing.assert_array_equal(lw.inclusive_scan(repeated), repeated.cumsum(-1))
     np.testing.assert_array_equal(lw.copy(np.asfortranarray(GRID)), GRID)
     assert lw.copy(np.array(7, "int32")) == 7
+    records = np.array([(3, 7), (1, 8)], [("weight", "f8"), ("row", "i4")])
+    lw.sort(records["weight"], out=records["weight"])
+    assert records.tolist() == [(1, 7), (3, 8)]
     with pytest.raises(ValueError, match="not aligned"):
         lw.copy(np.frombuffer(bytes(9), "int32", offset=1))
     with pytest.raises(BufferError, match="byte order"):
@@ -56,9 +57,23 @@ def test_read_only_arrays_are_never_written(step):
     for write in (lambda: lw.sort(a, out=a), lambda: lw.fill(a, 0), lambda: lw.copy((a.copy(),), out=(a,))):
         with pytest.raises(ValueError, match="out is read-only"):
             write()
-    with pytest.raises(lw.CompileError):
+    with pytest.raises(lw.CompileError if step == 1 else ValueError):
         lw.for_each(1, "items[i] = 0", items=a)
     np.testing.assert_array_equal(memory, GRID.ravel())
+
+
+def test_any_byte_but_zero_is_true():
+    mask = np.array([255, 0, 2] * 100, "uint8").view(bool)
+    assert lw.count_if(mask) == lw.reduce(mask) == lw.reduce((mask,), map="x._0", dtype=int) == 200
+    np.testing.assert_array_equal(lw.select(np.arange(300), stencil=mask), np.flatnonzero(mask))
+    assert lw.argmin(mask) == 1 and len(lw.unique(mask)) == 201
+    assert lw.sort(mask, out=mask).view("uint8").tolist() == [0] * 100 + [1] * 200
+
+
+def test_a_dicts_own_order_counts():
+    columns = collections.OrderedDict(low=GRID[0], high=GRID[2])
+    columns.move_to_end("low")
+    np.testing.assert_array_equal(lw.copy(columns)["low"], GRID[0])
 
 
 def test_out_may_be_the_input_or_another_type(mutable):
@@ -108,7 +123,9 @@ MISTAKES = [
     (lambda a: lw.top_k(a, 1, out=a), TypeError, "tuple of two"),
     (lambda a: lw.histogram(a, 4), TypeError, "a number of bins and a range"),
     (lambda a: lw.fill(a, 2.5), ValueError, "i32 cannot hold 2.5"),
-    (lambda a: lw.fill(a, 1 << 64), OverflowError, "too big"),
+    (lambda a: lw.fill(a, 1 << 70), ValueError, "i32 cannot hold"),
+    (lambda a: lw.for_each(1, "p[1] = q[1]", p=a, q=a.T), ValueError, "q must be contiguous"),
+    (lambda a: lw.copy({"p": a[0], "q": a[1]}, out={"q": a[1], "p": a[0]}), ValueError, "columns in the order"),
     (lambda a: lw.fill(a, "1"), TypeError, "must be a real number"),
     (lambda a: lw.fill(a, None), ValueError, "never set"),
     (lambda a: lw.replace_if(a, lambda x: x, 0), TypeError, "C text in a str"),
@@ -142,6 +159,9 @@ def test_frameworks_mix(on):
     on.expect(lw.gather(on.put(GRID[0]), np.array([3, 0])), GRID[0, [3, 0]])
     out = np.zeros_like(GRID)
     np.testing.assert_array_equal(lw.sort(on.put(GRID), out=out), np.sort(GRID))
+    totals = lw.reduce_by_key(on.put(GRID[0] // 4), GRID[1])[1]
+    np.testing.assert_array_equal(totals, GRID[1].astype("int64"), strict=True)
+    on.expect(lw.histogram(on.put(GRID), 2, np.array([0, 12])), np.array([6, 6]))
 
 
 class Foreign:

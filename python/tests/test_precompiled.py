@@ -28,7 +28,10 @@ for dtype in "int32 int64 uint32 uint64 float32 float64".split():
 """
 OWN = """
 import sys, numpy as np, lanework as lw
-assert lw.replace_if(np.arange(int(sys.argv[1])), "x < lo", 9, lo=3)[2] == 9
+count = int(sys.argv[1])
+assert lw.replace_if(np.arange(count), "x < lo", 9, lo=3)[2] == 9
+assert lw.top_k(np.ones(count, "float16"), 5)[1][4] == 4
+assert len(lw.sort(np.ones(count - 5, "int8"))) == count - 5
 """
 
 
@@ -44,7 +47,10 @@ def test_a_bundle_serves_the_programs_own_text(tmp_path):
     record, bundle = str(tmp_path / "record"), str(tmp_path / "bundle")
     folders = [Path(lanework.__file__).parents[1] / "bin", Path(sysconfig.get_path("scripts"))]
     tool = next(folder / "lanework" for folder in folders if (folder / "lanework").exists())
-    assert run(sys.executable, "-c", OWN, "5", LANEWORK_RECORD=record).stderr == ""
-    assert run(tool, "precompile", "--target", "x86-64-v2", "--output", bundle, record).returncode == 0
+    assert run(sys.executable, "-c", OWN, "5", LANEWORK_RECORD=record, LANEWORK_CFLAGS="-O0").stderr == ""
+    assert (
+        run(tool, "precompile", "--target", "x86-64-v2", "--output", bundle, record, LANEWORK_CFLAGS="-O0").returncode
+        == 0
+    )
     assert "cannot start the C compiler" in run(sys.executable, "-c", OWN, "5", LANEWORK_CC="/absent").stderr
-    assert run(sys.executable, "-c", OWN, "500000", LANEWORK_CC="/absent", LANEWORK_BUNDLE=bundle).stderr == ""
+    assert run(sys.executable, "-c", OWN, "2000000", LANEWORK_CC="/absent", LANEWORK_BUNDLE=bundle).stderr == ""

@@ -48,6 +48,7 @@ def test_a_graph_replays_on_new_data(on_streams):
         totals = on.put(np.zeros(2, "int64"))
 
         def work():
+            lw.transform(keys, "x + k", k=np.int32(0), out=keys)
             lw.sort(keys, segments=offsets, out=keys)
             lw.reduce(keys, segments=offsets, out=totals)
 
@@ -64,6 +65,11 @@ def test_a_graph_replays_on_new_data(on_streams):
         replay()
         on.expect(keys, np.concatenate([np.sort(fresh[:60000]), np.sort(fresh[60000:])]))
         on.expect(totals, np.array([fresh[:60000].sum(), fresh[60000:].sum()]))
+        lw.wait()
+        offsets[1] = -1
+        replay()
+        with pytest.raises(lw.DataError):
+            lw.wait()
 
 
 def test_dropped_streams_are_let_go(on_streams):

@@ -54,42 +54,40 @@ static lw_status plan(planner *plans, const char *line, resizing resize, recorde
     return LW_OK;
 }
 
-/* The greatest count below `limit`, or 0. */
-static uint64_t next_count(const recorded_call *call, uint64_t limit) {
-    uint64_t next = 0;
-    for (unsigned k = 0; k < call->count_count; k++)
-        if (call->counts[k] < limit) next = lw_larger(next, call->counts[k]);
-    return next;
+/* Finds the greatest count below `limit`, if there is one. */
+static bool find_count_below(const recorded_call *call, uint64_t limit, uint64_t *count) {
+    bool is_found = false;
+    *count = 0;
+    for (const uint64_t *each = call->counts; each < call->counts + call->count_count; each++)
+        if (*each < limit) is_found = true, *count = lw_larger(*count, *each);
+    return is_found;
 }
 
-/* Rows are added or taken away. Without rows, the longest arrays grow, with as few others as the call then needs. */
-static lw_status find_resizing(planner *plans, const char *line, const recorded_call *recorded, resizing *found) {
+/* Some sizes do not suit the call, such as fewer keys than a top-k asks for. */
+static lw_status plan_all_sizes(planner *plans, const char *line, resizing resize, uint64_t step, uint64_t longest) {
+    enum { STEPS_TO_DOUBLE = 8 };
     recorded_call call;
-    if (recorded->row_length) {
-        *found = (resizing){0, recorded->counts[0] / recorded->row_length, 1};
-        return LW_OK;
-    }
-    for (uint64_t least = UINT64_MAX, unit = 0; (least = next_count(recorded, least)) > 1;) {
-        unit = lw_greatest_common_divisor(unit, least);
-        const lw_status status = plan(plans, line, (resizing){least, unit, 2 * unit}, &call);
-        if (status == LW_OK) *found = (resizing){least, unit, 1};
-        if (status != LW_ERROR_ARGUMENT) return status;
+    for (uint64_t k = 0; k <= UINT32_MAX / longest; k += 1 + k / STEPS_TO_DOUBLE) {
+        resize.times = k * step;
+        const lw_status status = plan(plans, line, resize, &call);
+        if (status != LW_ERROR_ARGUMENT) LW_TRY(status);
     }
     return LW_OK;
 }
 
+/* Rows are added or taken away. Without rows the longest arrays change, then those with the next longest, and so on. */
 lw_status plan_call(planner *plans, const char *line) {
-    enum { STEPS_TO_DOUBLE = 8 };
     recorded_call call;
-    resizing resize = {0, 0, 0};
-    LW_TRY(plan(plans, line, (resizing){0, 1, 1}, &call));
-    LW_TRY(find_resizing(plans, line, &call, &resize));
-    if (!resize.unit) return LW_OK;
-    const uint64_t most = UINT32_MAX / lw_larger(next_count(&call, UINT64_MAX) / resize.unit, 1);
-    for (resize.times = 0; resize.times <= most; resize.times += 1 + resize.times / STEPS_TO_DOUBLE) {
-        /* Some sizes do not suit the call, such as fewer keys than a top-k asks for. */
-        const lw_status status = plan(plans, line, resize, &call);
-        if (status != LW_ERROR_ARGUMENT) LW_TRY(status);
+    LW_TRY(plan(plans, line, (resizing){0, 1, 1, false}, &call));
+    if (call.row_length) {
+        const uint64_t rows = call.counts[0] / call.row_length;
+        return plan_all_sizes(plans, line, (resizing){0, rows, 0, true}, rows ? 1 : call.row_length, call.row_length);
+    }
+    uint64_t longest, unit = 0;
+    find_count_below(&call, UINT64_MAX, &longest);
+    for (uint64_t least = UINT64_MAX; find_count_below(&call, least, &least);) {
+        unit = lw_greatest_common_divisor(unit, least);
+        LW_TRY(plan_all_sizes(plans, line, (resizing){least, unit, 0, false}, 1, unit ? longest / unit : 1));
     }
     return LW_OK;
 }

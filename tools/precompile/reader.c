@@ -11,7 +11,7 @@ enum { MAX_DEPTH = 100, PLACE_BITS = 55 };
 /* After the first problem it reads nothing more. */
 typedef struct {
     const char *at, *problem;
-    unsigned depth, capture_depth;
+    unsigned depth, fixings; /* counts stay as written within a fixing */
     resizing resize;
     recorded_call *call;
 } parser;
@@ -55,9 +55,10 @@ static uint64_t number(parser *p) {
 
 static uint64_t count(parser *p) {
     const uint64_t written = number(p);
-    if (p->capture_depth) return written;
+    if (p->fixings) return written;
     if (p->call->count_count < LW_MAX_NODES) p->call->counts[p->call->count_count++] = written;
-    return written < p->resize.least ? written : written / p->resize.unit * p->resize.times;
+    if (written < p->resize.least) return written;
+    return (p->resize.unit ? written / p->resize.unit : 1) * p->resize.times;
 }
 
 static const char *text(parser *p) {
@@ -137,9 +138,9 @@ static lw_value zero_of(lw_type item) {
 static lw_term function(parser *p) {
     lw_value captures[LW_MAX_CHILDREN + 1];
     const char *code = text(p);
-    p->capture_depth++;
+    p->fixings++;
     list(p, true, captures);
-    p->capture_depth--;
+    p->fixings--;
     return lw_make_function(code, captures).term;
 }
 
@@ -178,6 +179,10 @@ static unsigned find_word(const char *word, const char *const *words, unsigned w
     for (unsigned k = 0; k < word_count; k++)
         if (words[k] && strcmp(words[k], word) == 0) return k;
     return 0;
+}
+
+static bool is_among(const char *word, const char *const *words, unsigned word_count) {
+    return strcmp(word, words[find_word(word, words, word_count)]) == 0;
 }
 
 static lw_term term(parser *p) {
@@ -230,6 +235,16 @@ static void operand(parser *p, const lw_parameter *parameter) {
     }
 }
 
+/* Whether this operand's count says what is asked, and not how much input there is. */
+static bool is_fixed(const lw_signature *signature, const lw_parameter *parameter, bool has_rows) {
+    static const char *const always[] = {"segments", "edges", "counts", "count"};
+    static const char *const summaries[] = {"lw_reduce", "lw_any_of", "lw_all_of", "lw_find_if",
+                                            "lw_argmin", "lw_argmax", "lw_top_k",  "lw_is_sorted"};
+    if (is_among(parameter->name, always, sizeof always / sizeof *always)) return true;
+    return !has_rows && parameter != signature->parameters &&
+           is_among(signature->name, summaries, sizeof summaries / sizeof *summaries);
+}
+
 lw_status read_call(const char *line, resizing resize, recorded_call *call) {
     parser p = {.at = line, .resize = resize, .call = call};
     memset(&call->operands, 0, sizeof call->operands);
@@ -241,7 +256,9 @@ lw_status read_call(const char *line, resizing resize, recorded_call *call) {
         const lw_parameter *parameter = lw_find_parameter(call->signature, name(&p));
         if (!parameter) complain(&p, "the call has no such operand");
         expect(&p, '=');
-        if (!p.problem) operand(&p, parameter);
+        if (p.problem) break;
+        p.fixings = is_fixed(call->signature, parameter, resize.has_rows);
+        operand(&p, parameter);
     }
     return p.problem ? lw_refuse("before '%.24s': %s", p.at, p.problem) : LW_OK;
 }

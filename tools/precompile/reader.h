@@ -4,9 +4,11 @@
 
 #include "record/record.h"
 
-/* Each count of at least `least`, but for those of captures, is divided by `unit` and multiplied by `times`. */
+/* Each count that follows the input's, and is at least `least`, is divided by `unit` and multiplied by `times`. With a
+ * unit of 0 it becomes `times`. */
 typedef struct {
     uint64_t least, unit, times;
+    bool has_rows;
 } resizing;
 
 typedef struct {
