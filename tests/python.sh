@@ -4,7 +4,8 @@
 set -eu
 python=$1 folder=$2 checkout=$PWD
 shift 2
-export CMAKE_ARGS="$*"
+# With the same compiler as the main build, the built-in kernels come from the cache.
+export CMAKE_ARGS="$*" CC="${CC-cc}"
 install() { "$python" -m pip install --quiet --root-user-action=ignore --no-deps --target "$@"; }
 rm -rf "$folder/wheel" "$folder/from-wheel" "$folder/from-git"
 "$python" -m pip wheel --quiet --no-deps --wheel-dir "$folder/wheel" .

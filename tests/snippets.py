@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""snippets.py INCLUDE_DIR LIBRARY_DIR: compiles and runs the code in README.md and docs/, on LANEWORK_DEVICE.
+"""snippets.py INCLUDE_DIR LIBRARY_DIR [PAGE...]: compiles and runs the manual's code, on LANEWORK_DEVICE.
 
 A `c` or `cuda` block is one of these:
 - A program, if it has a main.
@@ -148,10 +148,10 @@ def check(snippet: Snippet, include: Path, library: Path, folder: Path) -> str:
 
 
 def main() -> int:
-    if len(sys.argv) != 3:
+    if len(sys.argv) < 3:
         sys.exit(__doc__)
-    include, library = (Path(argument).resolve() for argument in sys.argv[1:])
-    pages = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
+    include, library = (Path(argument).resolve() for argument in sys.argv[1:3])
+    pages = [Path(page) for page in sys.argv[3:]] or [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
     outcomes = set()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
