@@ -168,7 +168,7 @@ enum {
     LW_CPU_BIN_ITEMS = 3,              /* a leaf's bins have one to two times as many, on average, */
     LW_CPU_NETWORK_PHASES = 12,        /* and those with more than this are counted again */
     LW_CPU_COUNTED_TOGETHER = 32,
-    LW_CPU_BITONIC_VECTORS = 64,   /* so few numbers are sorted by a bitonic network, without bins */
+    LW_CPU_BITONIC_VECTORS = 64,   /* so few get a bitonic network; fewer if a minimum takes several instructions */
     LW_CPU_RANKED_ITEMS = 32,      /* so few are placed by comparing each with each */
     LW_CPU_WORKER_ITEMS = 1 << 12, /* at the least */
     LW_CPU_LONE_ITEMS = 1 << 14,   /* that one thread always sorts alone, */

@@ -5,7 +5,7 @@
 
 #include "algorithms/sort/cpu/kernel/network.h"
 
-enum { LW_BITONIC_NUMBERS = LW_BITONIC_VECTORS * LW_LANES };
+enum { LW_BITONIC_NUMBERS = LW_BITONIC_VECTORS * LW_LANES / LW_EXTREME_COST };
 
 #define LW_PARTNER_LANE(k) (((k) ^ LW_DISTANCE) % LW_LANES)
 #define LW_LESSER_FIRST(k) ((k) + (LW_PARTNER_LANE(k) < (k)) * LW_LANES)
