@@ -73,6 +73,8 @@ def test_a_graph_replays_on_new_data(on_streams):
 
 
 def test_dropped_streams_are_let_go(on_streams):
+    if on_streams.framework == "torch":
+        pytest.skip("its streams come from a pool, and the package holds none of them")
     streams = []
     for _ in range(5):
         with side_stream(on_streams) as stream:

@@ -168,13 +168,14 @@ enum {
     LW_CPU_BIN_ITEMS = 3,              /* a leaf's bins have one to two times as many, on average, */
     LW_CPU_NETWORK_PHASES = 12,        /* and those with more than this are counted again */
     LW_CPU_COUNTED_TOGETHER = 32,
-    LW_CPU_BITONIC_VECTORS = 64,   /* so few get a bitonic network; fewer if a minimum takes several instructions */
-    LW_CPU_RANKED_ITEMS = 32,      /* so few are placed by comparing each with each */
-    LW_CPU_WORKER_ITEMS = 1 << 12, /* at the least */
-    LW_CPU_LONE_ITEMS = 1 << 14,   /* that one thread always sorts alone, */
-    LW_CPU_LONE_PARTS = 8,         /* and likewise this part of a thread's share */
-    LW_CPU_TICKETS = 32,           /* for each thread, by which buckets or segments are dealt, */
-    LW_CPU_TICKET_ITEMS = 1 << 12  /* if each has this many */
+    LW_CPU_QUICK_BITONIC_NUMBERS = 512, /* so few get a bitonic network, and no bins; */
+    LW_CPU_SLOW_BITONIC_VECTORS = 16,   /* or this many vectors of them, where those compare slowly */
+    LW_CPU_RANKED_ITEMS = 32,           /* so few are placed by comparing each with each */
+    LW_CPU_WORKER_ITEMS = 1 << 12,      /* at the least */
+    LW_CPU_LONE_ITEMS = 1 << 14,        /* that one thread always sorts alone, */
+    LW_CPU_LONE_PARTS = 8,              /* and likewise this part of a thread's share */
+    LW_CPU_TICKETS = 32,                /* for each thread, by which buckets or segments are dealt, */
+    LW_CPU_TICKET_ITEMS = 1 << 12       /* if each has this many */
 };
 
 enum {

@@ -25,6 +25,7 @@ static void define_constants(lw_program *program, const lw_sweep_plan *plan) {
         {"IS_REVERSED", request->is_reversed},
         {"IS_PARTITION", request->is_partition},
         {"STOPS_EARLY", plan->stops_early},
+        {"MAY_SKIP", !LW_COMPACTS(request->kind) && lw_may_stop_early(&job->call)},
         {"HAS_INIT", request->init != NULL},
         {"COMMUTES", is_of_numbers ? lw_has_identity(built_in) : is_short_sum},
         {"ADDS", is_of_numbers && built_in == LW_BUILT_IN_SUM},

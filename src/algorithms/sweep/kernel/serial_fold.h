@@ -5,8 +5,8 @@
 #include "algorithms/sweep/kernel/serial_items.h"
 
 /* Each lw_fold_lanes takes some operands into `running`, and returns where it stopped. Once the result is certain, the
- * rest is read only if it may have indices to check. */
-#define LW_SKIP_REST(p, end) (LW_INPUT_IS_COMPUTED ? (p) : (end))
+ * rest can be skipped, unless it has indices to check. */
+#define LW_SKIP_REST(p, end) (LW_MAY_SKIP ? (end) : (p))
 
 #if LW_FOLDS
 #if LW_IS_LOOP && LW_MEASURE == LW_AS_HIT_PLACE

@@ -5,7 +5,11 @@
 
 #include "algorithms/sort/cpu/kernel/network.h"
 
-enum { LW_BITONIC_NUMBERS = LW_BITONIC_VECTORS * LW_LANES / LW_EXTREME_COST };
+/* The lesser of two vectors is quick to find only for 32-bit numbers, and from AVX2 on. */
+enum {
+    LW_BITONIC_NUMBERS =
+        LW_NUMBER_BYTES == 4 && LW_VECTOR_BYTES > 16 ? LW_QUICK_BITONIC_NUMBERS : LW_SLOW_BITONIC_VECTORS *LW_LANES
+};
 
 #define LW_PARTNER_LANE(k) (((k) ^ LW_DISTANCE) % LW_LANES)
 #define LW_LESSER_FIRST(k) ((k) + (LW_PARTNER_LANE(k) < (k)) * LW_LANES)
@@ -53,7 +57,7 @@ LW_DEVICE void lw_order_vectors(lw_numbers *first, lw_numbers *second, lw_number
 
 static __attribute__((noinline)) void lw_sort_bitonic(lw_number *numbers, lw_u32 count) {
     const lw_u32 used = (count + LW_LANES - 1) / LW_LANES;
-    lw_numbers vectors[LW_BITONIC_VECTORS];
+    lw_numbers vectors[LW_BITONIC_NUMBERS / LW_LANES];
     vectors[used - 1] = ~(lw_numbers){0};
     __builtin_memcpy(vectors, numbers, count * sizeof *numbers);
     for (lw_u32 k = 0; k < used; k++) vectors[k] = lw_sorted_lanes(vectors[k]);

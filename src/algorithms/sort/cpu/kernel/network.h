@@ -45,11 +45,7 @@ typedef lw_number lw_numbers __attribute__((vector_size(LW_VECTOR_BYTES)));
 #elif LW_VECTOR_BYTES > 16 && LW_NUMBER_BYTES == 4
 #define LW_KEEP_EXTREME_(name, a, b, takes_b) __asm__("vp" name "ud %2, %1, %0" : "=v"(a) : "v"(a), "v"(b))
 #else
-#define LW_EXTREME_COST 4
 #define LW_KEEP_EXTREME_(name, a, b, takes_b) ((a) ^= ((a) ^ (b)) & (lw_numbers)(takes_b))
-#endif
-#if !defined(LW_EXTREME_COST)
-#define LW_EXTREME_COST 1 /* in instructions */
 #endif
 
 LW_DEVICE lw_numbers lw_lesser_lanes(lw_numbers a, lw_numbers b) {
