@@ -213,7 +213,7 @@ def test_jax_arrays_stay_immutable(on_jax):
         jax.jit(lw.sort)(a)
     totals = [lw.reduce(a[row]) for row in range(3)]
     assert [int(total) for total in totals] == [12, 19, 35]
-    assert jax.numpy.empty((), "int64", device=a.device) == 0
+    assert jax.numpy.zeros((), "int64", device=a.device) == 0
     with jax.enable_x64(False):
         on_jax.expect(lw.argsort(a), np.argsort(GRID).astype("int32"))
 
