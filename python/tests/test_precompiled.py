@@ -1,4 +1,4 @@
-"""The calls that the manual says need no compiler, and a bundle for one that does."""
+"""Loading kernels: the calls that need no compiler, a bundle for others, and a second copy of the library."""
 
 import os
 import subprocess
@@ -54,3 +54,18 @@ def test_a_bundle_serves_the_programs_own_text(tmp_path):
     )
     assert "cannot start the C compiler" in run(sys.executable, "-c", OWN, "5", LANEWORK_CC="/absent").stderr
     assert run(sys.executable, "-c", OWN, "2000000", LANEWORK_CC="/absent", LANEWORK_BUNDLE=bundle).stderr == ""
+
+
+TWO_COPIES = """
+import importlib.util, shutil, sys, numpy as np, lanework as lw
+spec = importlib.util.spec_from_file_location("other._native", shutil.copy(lw._native.__file__, sys.argv[1]))
+a = np.array([4])
+assert lw.transform(a, "x + 1") == 5
+call = importlib.util.module_from_spec(spec).begin(a)
+call.run("lw_transform", call.lead, call.output(a), "10 * x")
+assert a == 40, a
+"""
+
+
+def test_two_copies_of_the_library_each_load_their_own_kernels(tmp_path):
+    assert run(sys.executable, "-c", TWO_COPIES, str(tmp_path)).stderr == ""

@@ -104,14 +104,16 @@ lw_status lw_host_compile(lw_device *device, const char *source, lw_bytes *outpu
 }
 
 /* dlopen takes a path that it has seen for the same library, and descriptors are reused. So each load spells its path
- * anew, with a count in binary as "./" and "/". The process's number makes the path work in a debugger too. */
+ * anew, in binary as "./" and "/": with a count, and with that count's address, since a process may hold several copies
+ * of Lanework. The process's number makes the path work in a debugger too. */
 static bool unique_path(int file, char path[PATH_MAX]) {
     static _Atomic uint64_t loads;
     if (!realpath("/proc/self/fd", path)) return false;
-    size_t used = strlen(path);
-    for (uint64_t bits = ++loads; bits; bits /= 2)
-        used += (size_t)snprintf(path + used, PATH_MAX - used, bits % 2 ? "/." : "/");
-    snprintf(path + used, PATH_MAX - used, "/%d", file);
+    const uint64_t numbers[] = {(uintptr_t)&loads, ++loads};
+    char *end = path + strlen(path);
+    for (unsigned bit = 0; bit < 8 * sizeof numbers; bit++)
+        end = stpcpy(end, numbers[bit / 64] >> bit % 64 & 1 ? "/." : "/");
+    snprintf(end, (size_t)(path + PATH_MAX - end), "/%d", file);
     return true;
 }
 
