@@ -39,21 +39,26 @@ def run(*command, **variables):
     return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
 
 
+def succeeds(*command, **variables):
+    result = run(*command, **variables)
+    assert result.returncode == 0, result.stderr
+
+
 def test_built_in_calls_need_no_compiler():
-    assert run(sys.executable, "-c", BUILT_IN, LANEWORK_CC="/absent").stderr == ""
+    succeeds(sys.executable, "-c", BUILT_IN, LANEWORK_CC="/absent")
 
 
 def test_a_bundle_serves_the_programs_own_text(tmp_path):
     record, bundle = str(tmp_path / "record"), str(tmp_path / "bundle")
     folders = [Path(lanework.__file__).parents[1] / "bin", Path(sysconfig.get_path("scripts"))]
     tool = next(folder / "lanework" for folder in folders if (folder / "lanework").exists())
-    assert run(sys.executable, "-c", OWN, "5", LANEWORK_RECORD=record, LANEWORK_CFLAGS="-O0").stderr == ""
+    succeeds(sys.executable, "-c", OWN, "5", LANEWORK_RECORD=record, LANEWORK_CFLAGS="-O0")
     assert (
         run(tool, "precompile", "--target", "x86-64-v2", "--output", bundle, record, LANEWORK_CFLAGS="-O0").returncode
         == 0
     )
     assert "cannot start the C compiler" in run(sys.executable, "-c", OWN, "5", LANEWORK_CC="/absent").stderr
-    assert run(sys.executable, "-c", OWN, "2000000", LANEWORK_CC="/absent", LANEWORK_BUNDLE=bundle).stderr == ""
+    succeeds(sys.executable, "-c", OWN, "2000000", LANEWORK_CC="/absent", LANEWORK_BUNDLE=bundle)
 
 
 TWO_COPIES = """
@@ -68,4 +73,4 @@ assert a == 40, a
 
 
 def test_two_copies_of_the_library_each_load_their_own_kernels(tmp_path):
-    assert run(sys.executable, "-c", TWO_COPIES, str(tmp_path)).stderr == ""
+    succeeds(sys.executable, "-c", TWO_COPIES, str(tmp_path))

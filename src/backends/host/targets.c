@@ -10,8 +10,8 @@ enum { V1, V2, V3, V4, V4_VBMI2, ARM, TARGETS };
 static const lw_cpu_target targets[TARGETS] = {
     [V1] = {"x86-64", {"-O3", "-s", "-march=x86-64"}},
     [V2] = {"x86-64-v2", {"-O3", "-s", "-march=x86-64-v2"}},
-    [V3] = {"x86-64-v3", {"-O3", "-s", "-march=x86-64-v3"}},
-    [V4] = {"x86-64-v4", {"-O3", "-s", "-march=x86-64-v4", WIDEST_VECTORS}},
+    [V3] = {"x86-64-v3", {"-O3", "-s", "-march=x86-64-v3", "-mtune=skylake"}},
+    [V4] = {"x86-64-v4", {"-O3", "-s", "-march=x86-64-v4", "-mtune=skylake-avx512", WIDEST_VECTORS}},
     [V4_VBMI2] = {"x86-64-v4+vbmi2",
                   {"-O3", "-s", "-march=x86-64-v4", "-mavx512vbmi2", "-mtune=icelake-server", WIDEST_VECTORS}},
     [ARM] = {"armv8-a", {"-O3", "-s", "-march=armv8-a"}}};
