@@ -53,10 +53,7 @@ def test_a_bundle_serves_the_programs_own_text(tmp_path):
     folders = [Path(lanework.__file__).parents[1] / "bin", Path(sysconfig.get_path("scripts"))]
     tool = next(folder / "lanework" for folder in folders if (folder / "lanework").exists())
     succeeds(sys.executable, "-c", OWN, "5", LANEWORK_RECORD=record, LANEWORK_CFLAGS="-O0")
-    assert (
-        run(tool, "precompile", "--target", "x86-64-v2", "--output", bundle, record, LANEWORK_CFLAGS="-O0").returncode
-        == 0
-    )
+    succeeds(tool, "precompile", "--target", "x86-64-v2", "--output", bundle, record, LANEWORK_CFLAGS="-O0")
     assert "cannot start the C compiler" in run(sys.executable, "-c", OWN, "5", LANEWORK_CC="/absent").stderr
     succeeds(sys.executable, "-c", OWN, "2000000", LANEWORK_CC="/absent", LANEWORK_BUNDLE=bundle)
 
