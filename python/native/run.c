@@ -92,7 +92,7 @@ static bool fill(job *self, PyObject *const *arguments, Py_ssize_t count, PyObje
 /* A graph's faults are reported by a wait after its replay. */
 static lw_status invoke(const job *self, lw_context *ctx) {
     LW_TRY(lw_invoke(ctx, self->signature, &self->operands));
-    const bool waits = self->call->must_wait || (ctx->may_have_faulted && !lw_is_capturing(ctx->device));
+    const bool waits = self->call->must_wait || (ctx->device->may_have_faulted && !lw_is_capturing(ctx->device));
     return waits ? lw_wait(ctx) : LW_OK;
 }
 

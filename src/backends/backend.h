@@ -67,6 +67,7 @@ typedef struct {
     uint64_t max_row_threads; /* in one row of a grid's blocks, along x */
     lw_hash compiler;         /* of all that shapes a binary besides its source */
     const char *targets[8];   /* whose precompiled kernels it runs, from the best up to NULL */
+    bool may_have_faulted;    /* since faults were last reported */
     lw_fault *fault;          /* as the host sees it */
     lw_buffer fault_buffer;   /* as kernels do */
     lw_mailbox *mailbox;      /* host memory that kernels can write at the same address, or NULL */
@@ -96,7 +97,6 @@ typedef struct {
     const uint64_t *words;
     const uint16_t *buffer_words; /* those that hold an lw_buffer */
     unsigned count, buffer_count;
-    bool can_fault;
 } lw_words;
 
 /* Variants that no name has: the back end's best device, and that device only if it is a GPU. */

@@ -79,7 +79,7 @@ const lw_region *lw_overwriter_of(const lw_call *call, const lw_region *input);
 static inline bool lw_may_stop_early(const lw_call *call) { return !call->can_fault; }
 
 static inline lw_words lw_call_words(const lw_call *call) {
-    return (lw_words){call->words, call->buffer_words, call->word_count, 1 + call->region_count, call->can_fault};
+    return (lw_words){call->words, call->buffer_words, call->word_count, 1 + call->region_count};
 }
 
 /* Where the memory at `word` lies, as far as alignment goes. A handle's own start is aligned to 16 bytes or more. */

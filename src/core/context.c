@@ -124,7 +124,7 @@ lw_status lw_adopt(const char *name, void *stream, lw_context **ctx) {
 
 lw_status lw_drain(lw_context *ctx) {
     LW_TRY(ctx->device->backend->wait(ctx->device));
-    ctx->may_have_faulted = false;
+    ctx->device->may_have_faulted = false;
     lw_fault *fault = ctx->device->fault;
     const char *call = fault->call;
     fault->call = NULL;

@@ -15,7 +15,6 @@ struct lw_context {
     lw_log_level log;
     lw_record *record;           /* or NULL */
     const void *const *operands; /* of the call that is running: see record/record.h */
-    bool may_have_faulted;       /* since the last wait */
     lw_bytes bundle;             /* the user's, or empty */
     lw_keeper keeper;            /* for an imagined device */
     lw_table kernels_by_call;    /* borrows from kernels_by_source */

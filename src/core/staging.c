@@ -180,7 +180,7 @@ static lw_status bring_all_back(lw_call *call, lw_status status) {
 }
 
 lw_status lw_stage_out(lw_call *call, lw_status status) {
-    call->ctx->may_have_faulted |= call->can_fault;
+    call->ctx->device->may_have_faulted |= call->can_fault;
     return lw_log_end(call, bring_all_back(call, status));
 }
 

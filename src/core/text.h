@@ -15,6 +15,12 @@ static inline bool lw_is_word_character(char c) {
 static inline const char *lw_skip_space(const char *text) { return text + strspn(text, " \t\r\n\f\v"); }
 static inline bool lw_starts_with(const char *text, const char *start) { return !strncmp(text, start, strlen(start)); }
 
+/* Of the byte order mark that some editors put before `text`, or 0. */
+static inline size_t lw_byte_order_mark_length(const char *text) {
+    const char *mark = "\xEF\xBB\xBF";
+    return lw_starts_with(text, mark) ? strlen(mark) : 0;
+}
+
 /* The length of the identifier that starts `text`, or 0. */
 static inline size_t lw_identifier_length(const char *text) {
     size_t length = 0;

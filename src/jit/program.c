@@ -115,8 +115,7 @@ static void emit_user_include(lw_program *program, const char *path) {
 void lw_emit_user_text(lw_program *program) {
     const lw_user_text *text = &program->texts[program->text_count - 1];
     if (program->status == LW_OK) program->status = lw_check_brackets(text);
-    const char *byte_order_mark = "\xEF\xBB\xBF";
-    const char *line = text->code + (lw_starts_with(text->code, byte_order_mark) ? strlen(byte_order_mark) : 0);
+    const char *line = text->code + lw_byte_order_mark_length(text->code);
     lw_emit(program, "\n");
     emit_user_mark(program, 1);
     for (unsigned number = 1; *line; line = next_line(line), number++) {

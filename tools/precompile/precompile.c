@@ -56,8 +56,7 @@ static bool is_header(const char *text, const char *header) {
 static lw_status read_record(const char *path) {
     lw_bytes contents;
     if (!lw_read_named_file(path, &contents)) return lw_refuse("%s: %s", path, strerror(errno));
-    const char *byte_order_mark = "\xEF\xBB\xBF";
-    char *rest = (char *)contents.data + (lw_starts_with(contents.data, byte_order_mark) ? strlen(byte_order_mark) : 0);
+    char *rest = (char *)contents.data + lw_byte_order_mark_length(contents.data);
     for (size_t number = 1; rest; number++) {
         char *text = strsep(&rest, "\n");
         for (size_t length = strlen(text); length && strchr(" \t\r", text[length - 1]);) text[--length] = 0;

@@ -15,7 +15,6 @@ typedef struct {
     bool is_discrete;
     bool chooses_warp_size; /* its compiler does, for each kernel, so info.warp_size must be checked */
     bool cuts_offsets;      /* its compiler may reduce an offset in a buffer to 32 bits with a sign */
-    bool may_have_faulted;
     lw_fault fault;
     lw_bounce_buffer bounce[LW_BOUNCE_BUFFERS];
     cl_program last_built; /* from source, so that loading its binary need not build again */

@@ -122,7 +122,6 @@ lw_status lw_cl_launch(lw_device *device, lw_kernel *kernel, const lw_grid *grid
     LW_TRY(set_arguments(device, kernel, grid->shared_bytes, arguments));
     LW_TRY(CALL(EnqueueNDRangeKernel, device->stream, kernel->kernel, 3, threads == grid->block.x ? NULL : shape,
                 global, local, 0, NULL, NULL));
-    opencl->may_have_faulted |= arguments.can_fault;
     /* A driver may hold commands back until it is told to send them. */
     return CALL(Flush, device->stream);
 }

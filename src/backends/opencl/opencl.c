@@ -118,10 +118,9 @@ static lw_status wait(lw_device *device) {
     static const lw_fault none;
     opencl_device *opencl = opencl_of(device);
     lw_fault found = none;
-    if (opencl->may_have_faulted)
+    if (device->may_have_faulted)
         LW_TRY(CALL(EnqueueReadBuffer, device->stream, device->fault_buffer, CL_TRUE, 0, sizeof found, &found, 0, NULL,
                     NULL));
-    opencl->may_have_faulted = false;
     if (found.call) {
         if (!opencl->fault.call) opencl->fault = found;
         LW_TRY(CALL(EnqueueWriteBuffer, device->stream, device->fault_buffer, CL_FALSE, 0, sizeof none, &none, 0, NULL,
