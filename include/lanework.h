@@ -27,6 +27,8 @@ typedef enum lw_status {
 
 /* Why this thread's last failed call failed. */
 LW_API const char *lw_last_error(void);
+/* Sets that message, for a library that is built on this one. Arguments may point into the old message. */
+LW_API void lw_set_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Contexts: one queue on one device, for one thread at a time */
 
@@ -44,6 +46,8 @@ typedef struct lw_device_info {
 /* `name` is "cuda", "hip" or "opencl", each also with ":N", or "cpu", or "sim", also with ":8", ":16" or ":64"
  * for its lanes. NULL means LANEWORK_DEVICE, else the best GPU, else "cpu". */
 LW_API lw_status lw_open(const char *name, lw_context **ctx);
+/* The same, but where the name leaves the GPU open, it is the back end's nth, modulo their number. */
+LW_API lw_status lw_open_nth(const char *name, uint32_t n, lw_context **ctx);
 /* A context on the caller's CUDA or HIP stream, which must outlive it, or in-order cl_command_queue, which it retains.
  * `name` is "cuda", "hip" or "opencl", each also with ":N". A NULL stream is the default one of that GPU, or else of
  * the current one. */
@@ -51,6 +55,9 @@ LW_API lw_status lw_adopt(const char *name, void *stream, lw_context **ctx);
 /* Waits, frees the context and its arrays, and returns any fault not yet reported. */
 LW_API lw_status lw_close(lw_context *ctx);
 LW_API lw_status lw_wait(lw_context *ctx);
+/* While this is set, an algorithm or lw_launch checks its operands, compiles, takes its scratch memory, and returns
+ * without touching an array. */
+LW_API lw_status lw_set_dry_run(lw_context *ctx, lw_bool is_dry);
 LW_API const lw_device_info *lw_device_of(const lw_context *ctx);
 /* The context's CUstream, hipStream_t or cl_command_queue, or NULL where there is none. */
 LW_API void *lw_stream(const lw_context *ctx);
@@ -105,6 +112,8 @@ typedef struct lw_value {
 } lw_value;
 
 LW_API lw_status lw_alloc(lw_context *ctx, lw_type type, uint64_t count, lw_array *array);
+/* The same, but from outside CUDA's or HIP's memory pool, so that MPI can map it into other processes. It may wait. */
+LW_API lw_status lw_alloc_unpooled(lw_context *ctx, lw_type type, uint64_t count, lw_array *array);
 /* Frees after the calls already queued. */
 LW_API lw_status lw_free(lw_context *ctx, lw_array array);
 /* The first item's address for plain memory or a slice of it. NULL for an OpenCL buffer and for any other view. */
@@ -191,6 +200,10 @@ LW_API lw_function lw_bit_and(void);
 LW_API lw_function lw_bit_or(void);
 LW_API lw_function lw_bit_xor(void);
 LW_API lw_function lw_difference(void);
+
+/* The type of `a` and `b` in a reduction or scan whose option `accumulator` is `chosen`, which may be 0. It is 0 if an
+ * array is bad. */
+LW_API lw_type lw_accumulator_of(lw_array input, lw_array output, lw_function function, lw_type chosen);
 
 /* Reductions. An output has one item, or one for each segment. A `count` or `index` has integers that can hold the
  * input's count. Here and in selections, a predicate that is all zeros tests for an item that is not zero. */

@@ -1,4 +1,4 @@
-/* every_call COUNT makes each of the algorithms' calls, on each kind of operand, and prints a digest after each. */
+/* every_call COUNT [dry] makes each algorithm's call, on each kind of operand, and prints a digest after each. */
 #include "../examples/check.h"
 #include <inttypes.h>
 
@@ -70,7 +70,7 @@ static void order(lw_array in, lw_array out, lw_array side) {
 }
 
 int main(int argc, char **argv) {
-    count = argc == 2 ? strtoull(argv[1], NULL, 10) : 0;
+    count = argc >= 2 ? strtoull(argv[1], NULL, 10) : 0;
     results = calloc(3 * count + 1, sizeof *results);
     if (!results || !count || count % 4) return 2;
     for (uint64_t k = 0; k < count; k++) results[2 * count + k] = (int32_t)(k * k % 97);
@@ -79,6 +79,7 @@ int main(int argc, char **argv) {
     const lw_array in = LW_HOST((const int32_t *)results + 2 * count, count);
     const lw_array out = LW_HOST(results, count), side = LW_HOST(results + count, count);
     check(lw_open(NULL, &ctx));
+    check(lw_set_dry_run(ctx, argc > 2));
     replace_and_compute(in, out, is_small);
     sweep(in, out, side, is_small);
     order(in, out, side);

@@ -77,6 +77,7 @@ hipError_t hipEventSynchronize(hipEvent_t event) { return use(event); }
 hipError_t hipMallocAsync(void **address, size_t size, hipStream_t stream) {
     return use_uncaptured(stream), make(address, size);
 }
+hipError_t hipMalloc(void **address, size_t size) { return make(address, size); }
 hipError_t hipFreeAsync(void *address, hipStream_t stream) { return use_uncaptured(stream), destroy(address); }
 hipError_t hipHostMalloc(void **address, size_t size, unsigned flags) { return make(address, size); }
 hipError_t hipHostFree(void *address) { return destroy(address); }

@@ -24,7 +24,7 @@ precompile() { "$tool" precompile --target "$target" --output "$@"; }
 
 LANEWORK_DEVICE=cpu LANEWORK_RECORD=$record "$program" 100 >/dev/null
 grep -o 'LW_API lw_status lw_[a-z_]*(lw_context \*ctx,' include/lanework.h | grep -o 'lw_[a-z_]*(' | tr -d '(' |
-    grep -vxE 'lw_(alloc|free|set_allocator|sort_scratch)' | sort >"$folder/algorithms"
+    grep -vxE 'lw_(alloc|alloc_unpooled|free|set_allocator|set_dry_run|sort_scratch)' | sort >"$folder/algorithms"
 grep -o '^lw_[a-z_]*' "$record" | sort | diff - "$folder/algorithms"
 
 precompile "$bundle" "$record"
@@ -35,6 +35,10 @@ for size in 100 "$@"; do
     alone LANEWORK_BUNDLE="$folder/link" "$program" "$size" | cmp - "$folder/expected"
 done
 test ! -e "$folder/none"
+
+# A dry run writes nothing, and makes the same record.
+test "$(LANEWORK_DEVICE=cpu LANEWORK_RECORD="$folder/dry" "$program" 100 dry | sort -u)" = 0
+cmp "$record" "$folder/dry"
 
 # A bundle is its own record, and so is one that an editor has saved for Windows.
 precompile "$folder/again" "$bundle"

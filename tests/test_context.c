@@ -203,8 +203,28 @@ TEST(a_forked_child_works_or_is_told_why_not) {
     assert_int_equal(sum_below(ctx, count), expected);
 }
 
-SUITE(T(small_arrays_stay_on_one_thread), T(a_named_device_is_never_swapped_for_another),
-      T(listed_devices_open_or_say_why_not), T(arrays_know_their_type_count_and_place),
-      T(stale_and_foreign_arrays_are_refused), T(contexts_on_one_device_share_arrays),
-      T(running_out_of_memory_leaves_the_context_usable), T(the_callers_allocator_serves_arrays_and_scratch),
-      T(contexts_on_threads_are_independent), T(a_forked_child_works_or_is_told_why_not))
+TEST(a_dry_run_refuses_what_a_real_one_would_and_writes_nothing) {
+    int numbers[] = {3, 1, 2};
+    lw_array array;
+    OK(lw_alloc_unpooled(ctx, LW_I32, 3, &array));
+    OK(lw_fill(ctx, array, LW_VALUE(7)));
+    OK(lw_set_dry_run(ctx, true));
+    OK(lw_fill(ctx, array, LW_VALUE(8)));
+    OK(lw_copy(ctx, ALL(numbers), array));
+    OK(lw_copy(ctx, array, ALL(numbers)));
+    OK(lw_reduce(ctx, array, LW_HOST(numbers, 1), LW_SUM, NULL));
+    REFUSED(lw_copy(ctx, lw_slice(array, 0, 2), lw_slice(array, 1, 2)), "overlaps");
+    FAILS(lw_transform(ctx, array, array, LW_FN("x +")), LW_ERROR_COMPILE, "function");
+    OK(lw_set_dry_run(ctx, false));
+    HOLDS(numbers, int, 3, 1, 2);
+    OK(lw_copy(ctx, array, ALL(numbers)));
+    HOLDS(numbers, int, 7, 7, 7);
+    OK(lw_free(ctx, array));
+}
+
+SUITE(T(a_dry_run_refuses_what_a_real_one_would_and_writes_nothing), T(small_arrays_stay_on_one_thread),
+      T(a_named_device_is_never_swapped_for_another), T(listed_devices_open_or_say_why_not),
+      T(arrays_know_their_type_count_and_place), T(stale_and_foreign_arrays_are_refused),
+      T(contexts_on_one_device_share_arrays), T(running_out_of_memory_leaves_the_context_usable),
+      T(the_callers_allocator_serves_arrays_and_scratch), T(contexts_on_threads_are_independent),
+      T(a_forked_child_works_or_is_told_why_not))

@@ -133,8 +133,20 @@ TEST(wide_rooms_still_leave_a_tile_some_items) {
     assert_in_range(mock.most_row_threads, 64, 256);
 }
 
-SUITE(T(each_gpu_gets_code_for_its_own_target_and_warps), T(the_callers_device_and_last_error_are_left_alone),
-      T(an_adopted_stream_names_its_gpu_and_stays_the_callers),
+TEST(the_nth_gpu_counts_round_unless_the_name_has_a_number) {
+    const char *const names[] = {NULL, "hip", "hip:1"};
+    for (uint32_t n = 0; n < 4; n++) {
+        for (size_t k = 0; k < LENGTH(names); k++) {
+            lw_context *opened;
+            OK(lw_open_nth(names[k], n, &opened));
+            assert_int_equal(strcmp(lw_device_of(opened)->name, "hip:1") == 0, n % 2 || k == 2);
+            OK(lw_close(opened));
+        }
+    }
+}
+
+SUITE(T(the_nth_gpu_counts_round_unless_the_name_has_a_number), T(each_gpu_gets_code_for_its_own_target_and_warps),
+      T(the_callers_device_and_last_error_are_left_alone), T(an_adopted_stream_names_its_gpu_and_stays_the_callers),
       T(a_capture_refuses_what_would_spoil_it_and_keeps_its_scratch), T(no_launch_has_two_to_the_32_threads_in_a_row),
       T(shared_memory_counts_the_kernels_variables), T(mistakes_are_reported_against_the_text),
       T(wide_rooms_still_leave_a_tile_some_items))

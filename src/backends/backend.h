@@ -120,7 +120,7 @@ static inline lw_status lw_check_shared(const lw_device *device, uint64_t bytes)
 
 struct lw_backend {
     const char *name;
-    bool has_gpus;
+    bool (*is_gpu)(int variant); /* without opening it; NULL where none is */
     /* The Nth variant to list, which is what follows the colon in a device's name. False past the last. */
     bool (*variant)(unsigned n, int *variant);
     lw_status (*open)(int variant, lw_device **device);
@@ -136,6 +136,7 @@ struct lw_backend {
 
     /* These are ordered on the queue. Host memory is in use until the next wait. */
     lw_status (*allocate)(lw_device *device, size_t size, lw_buffer *buffer);
+    lw_status (*allocate_unpooled)(lw_device *device, size_t size, lw_buffer *buffer); /* NULL where none is pooled */
     lw_status (*release)(lw_device *device, lw_buffer buffer);
     lw_status (*copy)(lw_device *device, lw_copy_job copy);
     lw_status (*copy_within)(lw_device *device, lw_location to, lw_location from, size_t size);

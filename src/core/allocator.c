@@ -25,10 +25,16 @@ static lw_status allocate_from_caller(const lw_context *ctx, size_t size, lw_buf
     return lw_refuse("the allocator gave memory that is not aligned to %d bytes", ALIGNMENT);
 }
 
-lw_status lw_allocate(lw_context *ctx, size_t size, lw_buffer *buffer) {
+static lw_status allocate_from_device(lw_device *device, size_t size, lw_pooling pooling, lw_buffer *buffer) {
+    if (pooling == LW_UNPOOLED && device->backend->allocate_unpooled)
+        return device->backend->allocate_unpooled(device, size, buffer);
+    return device->backend->allocate(device, size, buffer);
+}
+
+lw_status lw_allocate(lw_context *ctx, size_t size, lw_pooling pooling, lw_buffer *buffer) {
     lw_buffer fresh;
     LW_TRY(ctx->allocator.allocate ? allocate_from_caller(ctx, size, &fresh)
-                                   : ctx->device->backend->allocate(ctx->device, size, &fresh));
+                                   : allocate_from_device(ctx->device, size, pooling, &fresh));
     ctx->allocations++;
     *buffer = fresh;
     return LW_OK;

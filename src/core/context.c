@@ -45,19 +45,32 @@ static lw_status parse_name(const char *name, const lw_backend **backend, int *v
                    "no device is named '%.64s'; choose cuda[:N], hip[:N], opencl[:N], cpu or sim[:LANES]", name);
 }
 
-static lw_status open_named(const char *name, lw_device **device) {
+/* The first is left to the back end, which passes over one that it cannot use. */
+static int nth_gpu(const lw_backend *backend, uint32_t nth, int first) {
+    if (!nth || !backend->is_gpu) return first;
+    uint32_t gpus = 0;
+    int variant;
+    for (unsigned n = 0; backend->variant(n, &variant); n++) gpus += backend->is_gpu(variant);
+    for (unsigned n = 0, seen = 0; gpus && nth % gpus && backend->variant(n, &variant); n++)
+        if (backend->is_gpu(variant) && seen++ == nth % gpus) return variant;
+    return first;
+}
+
+static lw_status open_named(const char *name, uint32_t nth, lw_device **device) {
     const lw_backend *backend;
     int variant;
     LW_TRY(parse_name(name, &backend, &variant));
+    if (variant == LW_BEST_DEVICE) variant = nth_gpu(backend, nth, variant);
     return lw_within(name, open_device(backend, variant, device));
 }
 
-static lw_status open_default(lw_device **device) {
+static lw_status open_default(uint32_t nth, lw_device **device) {
     const char *name = getenv("LANEWORK_DEVICE");
-    if (name && *name) return lw_within("LANEWORK_DEVICE", open_named(name, device));
+    if (name && *name) return lw_within("LANEWORK_DEVICE", open_named(name, nth, device));
     for (unsigned k = 0; k < BACKEND_COUNT; k++)
-        if (backends[k]->has_gpus && open_device(backends[k], LW_BEST_GPU, device) == LW_OK) return LW_OK;
-    return open_named(lw_cpu_backend.name, device);
+        if (backends[k]->is_gpu && open_device(backends[k], nth_gpu(backends[k], nth, LW_BEST_GPU), device) == LW_OK)
+            return LW_OK;
+    return open_named(lw_cpu_backend.name, nth, device);
 }
 
 static lw_status adopt(const char *name, void *stream, lw_device **device) {
@@ -111,10 +124,16 @@ static lw_status begin_context(lw_context **ctx) {
     return end_context(ctx, status == LW_OK ? lw_read_bundle(&(*ctx)->bundle) : status);
 }
 
-lw_status lw_open(const char *name, lw_context **ctx) {
-    LW_TRY(lw_within(__func__, begin_context(ctx)));
+static lw_status open_context(const char *name, uint32_t nth, lw_context **ctx) {
+    LW_TRY(begin_context(ctx));
     lw_device **device = &(*ctx)->device;
-    return lw_within(__func__, end_context(ctx, name ? open_named(name, device) : open_default(device)));
+    return end_context(ctx, name ? open_named(name, nth, device) : open_default(nth, device));
+}
+
+lw_status lw_open(const char *name, lw_context **ctx) { return lw_within(__func__, open_context(name, 0, ctx)); }
+
+lw_status lw_open_nth(const char *name, uint32_t n, lw_context **ctx) {
+    return lw_within(__func__, open_context(name, n, ctx));
 }
 
 lw_status lw_adopt(const char *name, void *stream, lw_context **ctx) {
@@ -143,6 +162,12 @@ lw_status lw_drain(lw_context *ctx) {
 lw_status lw_wait(lw_context *ctx) {
     LW_TRY(lw_within(__func__, ctx ? lw_forbid_capture(ctx->device, "wait") : lw_check_context(ctx)));
     return lw_within(__func__, lw_drain(ctx));
+}
+
+lw_status lw_set_dry_run(lw_context *ctx, lw_bool is_dry) {
+    LW_TRY(lw_within(__func__, lw_check_context(ctx)));
+    ctx->is_dry = is_dry;
+    return LW_OK;
 }
 
 static void unload(void *device, void *kernel) { ((lw_device *)device)->backend->unload(device, kernel); }

@@ -15,6 +15,7 @@ struct lw_context {
     lw_log_level log;
     lw_record *record;           /* or NULL */
     const void *const *operands; /* of the call that is running: see record/record.h */
+    bool is_dry;                 /* see lw_set_dry_run */
     lw_bytes bundle;             /* the user's, or empty */
     lw_keeper keeper;            /* for an imagined device */
     lw_table kernels_by_call;    /* borrows from kernels_by_source */

@@ -6,9 +6,6 @@
 
 #define LW_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
-/* Sets the message. Arguments may point into the old one. */
-void lw_set_error(const char *format, ...) LW_PRINTF(1);
-
 #define lw_fail(status, ...) (lw_set_error(__VA_ARGS__), (lw_status)(status))
 #define lw_refuse(...) lw_fail(LW_ERROR_ARGUMENT, __VA_ARGS__)
 #define lw_out_of_memory() lw_fail(LW_ERROR_MEMORY, "out of host memory")

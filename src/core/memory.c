@@ -108,7 +108,7 @@ lw_status lw_reserve_board(lw_context *ctx, size_t size) {
     const uint32_t power = lw_log2(size - 1) + 1;
     size = (size_t)1 << power;
     lw_buffer board = ctx->boards[power];
-    if (!board) LW_TRY(lw_allocate(ctx, size, &board));
+    if (!board) LW_TRY(lw_allocate(ctx, size, LW_POOLED, &board));
     ctx->boards[power] = board;
     void *zeros = calloc(size, 1);
     if (!zeros) return lw_out_of_memory();
@@ -129,12 +129,12 @@ lw_status lw_reserve_scratch(lw_context *ctx, size_t size) {
     }
     LW_TRY(forbid_growth_in_capture(ctx));
     LW_TRY(give_up_scratch(ctx));
-    LW_TRY(lw_allocate(ctx, size, &ctx->scratch));
+    LW_TRY(lw_allocate(ctx, size, LW_POOLED, &ctx->scratch));
     ctx->scratch_size = size;
     return LW_OK;
 }
 
-static lw_status allocate(lw_context *ctx, lw_type type, uint64_t count, lw_array *array) {
+static lw_status allocate(lw_context *ctx, lw_type type, uint64_t count, lw_pooling pooling, lw_array *array) {
     if (!array) return lw_refuse("array is NULL");
     *array = (lw_array){0};
     LW_TRY(lw_check_context(ctx));
@@ -147,10 +147,10 @@ static lw_status allocate(lw_context *ctx, lw_type type, uint64_t count, lw_arra
     LW_TRY(lw_forbid_capture(ctx->device, "allocate"));
     lw_buffer buffer;
     const size_t size = count ? count * lw_size_of(type) : 1;
-    lw_status status = lw_allocate(ctx, size, &buffer);
+    lw_status status = lw_allocate(ctx, size, pooling, &buffer);
     if (status == LW_ERROR_MEMORY && ctx->scratch && !ctx->is_scratch_captured) {
         LW_TRY(release_scratch(ctx));
-        status = lw_allocate(ctx, size, &buffer);
+        status = lw_allocate(ctx, size, pooling, &buffer);
     }
     LW_TRY(status);
     term.words[0] = take_slot(ctx, buffer, count, size);
@@ -163,7 +163,11 @@ static lw_status allocate(lw_context *ctx, lw_type type, uint64_t count, lw_arra
 }
 
 lw_status lw_alloc(lw_context *ctx, lw_type type, uint64_t count, lw_array *array) {
-    return lw_within("lw_alloc", allocate(ctx, type, count, array));
+    return lw_within(__func__, allocate(ctx, type, count, LW_POOLED, array));
+}
+
+lw_status lw_alloc_unpooled(lw_context *ctx, lw_type type, uint64_t count, lw_array *array) {
+    return lw_within(__func__, allocate(ctx, type, count, LW_UNPOOLED, array));
 }
 
 static lw_status release(lw_context *ctx, const lw_term *array) {

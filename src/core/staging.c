@@ -10,6 +10,9 @@
 /* Staged memory keeps its place within this many bytes, so every alias stays aligned for its own type. */
 enum { ALIGNMENT = 256 };
 
+/* Stops a dry run's call as a failure would. lw_stage_out turns it into success. */
+static const lw_status skipped = (lw_status)(LW_ERROR_DEVICE + 1);
+
 static bool is_staged(const lw_call *call, const lw_region *region) {
     return region->node.shape && lw_is_host_memory(region->node.shape) && !call->ctx->device->uses_host_memory;
 }
@@ -91,7 +94,7 @@ size_t lw_scratch_needed(const lw_call *call) {
 }
 
 static lw_status start(lw_call *call) {
-    LW_TRY(lw_log_start(call));
+    if (!call->ctx->is_dry) LW_TRY(lw_log_start(call));
     if (call->ctx->record) LW_TRY(lw_record_call(call));
     return call->touches_host ? lw_forbid_capture(call->ctx->device, "touch host memory") : LW_OK;
 }
@@ -103,6 +106,7 @@ lw_status lw_stage_in(lw_call *call) {
     const unsigned span_count = merge_spans(call, spans);
     LW_TRY(start(call));
     LW_TRY(lw_reserve_scratch(ctx, lay_out(call, spans, span_count, offsets)));
+    if (ctx->is_dry) return skipped;
 
     const lw_region *end = call->regions + call->region_count;
     for (const lw_region *region = call->regions; region < end; region++) {
@@ -180,6 +184,7 @@ static lw_status bring_all_back(lw_call *call, lw_status status) {
 }
 
 lw_status lw_stage_out(lw_call *call, lw_status status) {
+    if (call->ctx->is_dry) return status == skipped ? LW_OK : status;
     call->ctx->device->may_have_faulted |= call->can_fault;
     return lw_log_end(call, bring_all_back(call, status));
 }
@@ -194,5 +199,6 @@ lw_status lw_transfer(lw_call *call) {
     const lw_region *host = &call->regions[!is_upload], *device = &call->regions[is_upload];
     const lw_copy_job job = {place_of(call, device, 0), (void *)host->address, host->size, is_upload};
     const lw_status status = start(call);
+    if (call->ctx->is_dry) return status;
     return lw_log_end(call, wait_for_host_memory(call, status == LW_OK ? copy(call, job) : status));
 }

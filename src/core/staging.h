@@ -7,7 +7,7 @@
 /* The bytes of scratch that staging will ask the context for. */
 size_t lw_scratch_needed(const lw_call *call);
 
-/* Before the first launch. */
+/* Before the first launch. Unless it returns LW_OK, nothing is launched and lw_stage_out gets its status. */
 lw_status lw_stage_in(lw_call *call);
 
 /* After the last, whose `status` is passed on. A call that touches host memory waits here. */

@@ -250,6 +250,8 @@ enum {
 enum {
     /* The kernel cache. */
     LW_CACHE_MIB = 512,
+    LW_CLAIM_POLL_MS = 5,
+    LW_CLAIM_PATIENCE_MS = 30000,   /* with another process that is compiling the same kernel */
     LW_CACHE_TRIMS = 128,           /* on average, while as much as the limit is written, */
     LW_LEAST_CACHED_BYTES = 8 << 10 /* where an entry counts as this or more */
 };

@@ -48,9 +48,14 @@ static lw_status read_or_compile(const lw_context *ctx, const lw_program *progra
     const lw_hash parts[] = {source, device->compiler}, key = lw_hash_of(parts, sizeof parts, 0);
     *how = "read";
     if (lw_disk_cache_read(key, binary)) return LW_OK;
-    *how = "compiled";
-    const lw_status status = device->backend->compile(device, program->source, binary);
-    if (status == LW_OK) lw_disk_cache_write(key, *binary, limit);
+    const int claim = limit ? lw_claim_cache_entry(key) : -1;
+    lw_status status = LW_OK;
+    if (!lw_disk_cache_read(key, binary)) {
+        *how = "compiled";
+        status = device->backend->compile(device, program->source, binary);
+        if (status == LW_OK) lw_disk_cache_write(key, *binary, limit);
+    }
+    lw_give_up_claim(claim);
     return status == LW_ERROR_COMPILE ? lw_explain_log(program, binary->data) : status;
 }
 

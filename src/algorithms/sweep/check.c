@@ -68,9 +68,7 @@ static lw_status add_operator(lw_sweep_job *job) {
     const lw_built_in built_in = job->function.shape->built_in;
     if (built_in == LW_BUILT_IN_DIFFERENCE && request->kind != LW_NEIGHBOURS)
         return lw_refuse("function: LW_DIFFERENCE is not associative");
-    job->accumulator = request->accumulator ? lw_working_type(request->accumulator) : lw_accumulator_for(input, output);
-    if (built_in == LW_BUILT_IN_SUM || built_in == LW_BUILT_IN_PRODUCT)
-        job->accumulator = lw_without_halves(job->accumulator);
+    job->accumulator = lw_choose_accumulator(input, output, built_in, request->accumulator);
     const lw_type_info *info = lw_info(job->accumulator == LW_DISCARDED ? 0 : job->accumulator);
     if (info->kind == LW_KIND_BAD) return lw_refuse("accumulator: %s", info->name);
     if (info->size > LW_MAX_ACCUMULATOR_SIZE)

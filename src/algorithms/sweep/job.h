@@ -3,6 +3,7 @@
 #define LW_ALGORITHMS_SWEEP_JOB_H
 
 #include "algorithms/sweep/sweep.h"
+#include "core/built_in.h"
 #include "jit/emit.h"
 
 enum { LW_MAX_ACCUMULATOR_SIZE = 256 };
@@ -54,10 +55,8 @@ static inline bool lw_is_plain(lw_node array, lw_type type) {
     return array.shape && lw_is_memory(array.shape) && array.shape->type == type;
 }
 
-/* The type that an operator works in, by default. */
-lw_type lw_accumulator_for(lw_type input, lw_type output);
-/* Structs that hold 16-bit floats become zips of 32-bit ones, for arithmetic. */
-lw_type lw_without_halves(lw_type type);
+/* The type that an operator works in. `chosen` may be 0. */
+lw_type lw_choose_accumulator(lw_type input, lw_type output, lw_built_in built_in, lw_type chosen);
 lw_status lw_check_sweep(lw_context *ctx, const lw_sweep *request, lw_sweep_job *job);
 void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan);
 /* An lw_recipe's generator, for an lw_sweep_plan. */

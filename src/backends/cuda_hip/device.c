@@ -22,6 +22,8 @@ bool lw_list_gpu(lw_vendor *vendor, unsigned n, int *variant) {
     return lw_nth_of(count_gpus(vendor, &count) == LW_OK ? (unsigned)count : 0, n, variant);
 }
 
+bool lw_is_vendors_gpu(int variant) { return variant >= 0; }
+
 void lw_gpu_close(lw_device *device) {
     gpu_device *gpu = gpu_of(device);
     if (gpu->owns_stream) {

@@ -54,6 +54,7 @@ static inline lw_gpu_result lw_leave_gpu(lw_device *device, lw_gpu_context outer
 
 /* In device.c */
 bool lw_list_gpu(lw_vendor *vendor, unsigned n, int *variant);
+bool lw_is_vendors_gpu(int variant);
 lw_status lw_open_gpu(lw_vendor *vendor, int variant, lw_device **device);
 lw_status lw_adopt_gpu(lw_vendor *vendor, void *stream, int *variant, lw_device **device);
 lw_status lw_imagine_gpu(const lw_vendor *vendor, const char *target, uint32_t warp_size, uint32_t shared_bytes,
@@ -64,6 +65,7 @@ lw_status lw_gpu_wait(lw_device *device);
 
 /* In memory.c */
 lw_status lw_gpu_allocate(lw_device *device, size_t size, lw_buffer *buffer);
+lw_status lw_gpu_allocate_unpooled(lw_device *device, size_t size, lw_buffer *buffer);
 lw_status lw_gpu_release(lw_device *device, lw_buffer buffer);
 lw_status lw_gpu_copy(lw_device *device, lw_copy_job copy);
 lw_status lw_gpu_copy_within(lw_device *device, lw_location to, lw_location from, size_t size);
@@ -80,9 +82,10 @@ lw_status lw_gpu_function_for(lw_device *device, lw_kernel *kernel, const lw_gri
 lw_status lw_gpu_launch(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_words arguments);
 
 #define LW_GPU_BACKEND_FUNCTIONS                                                                                    \
-    .has_gpus = true, .close = lw_gpu_close, .wait = lw_gpu_wait, .is_capturing = lw_gpu_is_capturing,              \
-    .allocate = lw_gpu_allocate, .release = lw_gpu_release, .copy = lw_gpu_copy, .copy_within = lw_gpu_copy_within, \
-    .can_reach = lw_gpu_can_reach, .find_compiler = lw_gpu_find_compiler, .compile = lw_gpu_compile,                \
-    .load = lw_gpu_load, .unload = lw_gpu_unload, .launch = lw_gpu_launch
+    .is_gpu = lw_is_vendors_gpu, .close = lw_gpu_close, .wait = lw_gpu_wait, .is_capturing = lw_gpu_is_capturing,   \
+    .allocate = lw_gpu_allocate, .allocate_unpooled = lw_gpu_allocate_unpooled, .release = lw_gpu_release,          \
+    .copy = lw_gpu_copy, .copy_within = lw_gpu_copy_within, .can_reach = lw_gpu_can_reach,                          \
+    .find_compiler = lw_gpu_find_compiler, .compile = lw_gpu_compile, .load = lw_gpu_load, .unload = lw_gpu_unload, \
+    .launch = lw_gpu_launch
 
 #endif

@@ -8,6 +8,14 @@ lw_status lw_gpu_allocate(lw_device *device, size_t size, lw_buffer *buffer) {
     return status == LW_ERROR_MEMORY ? lw_no_room(device, size) : status;
 }
 
+/* The pool gives back what it has spare only in a wait. */
+lw_status lw_gpu_allocate_unpooled(lw_device *device, size_t size, lw_buffer *buffer) {
+    LW_TRY(lw_gpu_wait(device));
+    const lw_status status = CALL_IN(device, allocate_unpooled, buffer, size);
+    return status == LW_ERROR_MEMORY ? lw_no_room(device, size) : status;
+}
+
+/* Both vendors take unpooled memory here too. */
 lw_status lw_gpu_release(lw_device *device, lw_buffer buffer) {
     return CALL_IN(device, release, buffer, device->stream);
 }

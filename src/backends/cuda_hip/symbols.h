@@ -45,6 +45,7 @@
     X(record_event, cuEventRecord, hipEventRecord, (lw_gpu_event event, lw_gpu_stream stream))                     \
     X(wait_for_event, cuEventSynchronize, hipEventSynchronize, (lw_gpu_event event))                               \
     X(allocate, cuMemAllocAsync, hipMallocAsync, (lw_gpu_address * address, size_t size, lw_gpu_stream stream))    \
+    X(allocate_unpooled, cuMemAlloc_v2, hipMalloc, (lw_gpu_address * address, size_t size))                        \
     X(release, cuMemFreeAsync, hipFreeAsync, (lw_gpu_address address, lw_gpu_stream stream))                       \
     X(allocate_pinned, cuMemHostAlloc, hipHostMalloc, (void **address, size_t size, unsigned flags))               \
     X(release_pinned, cuMemFreeHost, hipHostFree, (void *address))                                                 \

@@ -87,6 +87,8 @@ static bool list_variant(unsigned n, int *variant) {
     return lw_nth_of(lw_load_opencl() == LW_OK ? lw_cl.device_count : 0, n, variant);
 }
 
+static bool is_gpu(int variant) { return variant >= 0 && lw_is_cl_gpu(lw_cl.devices[variant]); }
+
 static lw_status open_device(int variant, lw_device **device) {
     LW_TRY(lw_load_opencl());
     const int count = (int)lw_cl.device_count;
@@ -94,8 +96,7 @@ static lw_status open_device(int variant, lw_device **device) {
     if (variant >= 0) return open_on(lw_cl.devices[variant], variant, NULL, device);
     lw_status status = lw_fail(LW_ERROR_UNAVAILABLE, "OpenCL has no GPU");
     for (int k = 0; k < count && status == LW_ERROR_UNAVAILABLE; k++)
-        if (variant == LW_BEST_DEVICE || lw_is_cl_gpu(lw_cl.devices[k]))
-            status = open_on(lw_cl.devices[k], k, NULL, device);
+        if (variant == LW_BEST_DEVICE || is_gpu(k)) status = open_on(lw_cl.devices[k], k, NULL, device);
     return status;
 }
 
@@ -131,7 +132,7 @@ static lw_status wait(lw_device *device) {
 
 const lw_backend lw_opencl_backend = {
     .name = "opencl",
-    .has_gpus = true,
+    .is_gpu = is_gpu,
     .variant = list_variant,
     .open = open_device,
     .adopt = adopt,
