@@ -84,6 +84,54 @@ TEST(a_merge_of_unsorted_or_inconsistent_keys_loses_none) {
     }
 }
 
+static void sort_numbers(const sample *s, bool descending) {
+    const lw_array items = lw_host(s->type, (void *)s->items, s->count);
+    OK(lw_sort(ctx, items, items, &(lw_sort_options){.descending = descending}));
+}
+
+/* Each value is its key's place in both inputs together. Unsorted inputs need only give each of those once. */
+static void check_numbers(lw_type type, lw_type value_type, bool descending, bool are_sorted) {
+    const long double odd_ones[] = {NAN, -NAN, -0.0, 0.0, -1};
+    const size_t first_count = random_count(), count = first_count + random_count();
+    const unsigned limit = 2U << random_below(20);
+    sample keys = scalar_sample(type, count, limit), output = scalar_sample(type, count, 9);
+    sample values = scalar_sample(value_type, count, 9), places = scalar_sample(value_type, count, 9);
+    for (size_t i = 0; i < count; i++) {
+        set_number(&values, i, i);
+        if (random_below(4)) continue;
+        if (type >= LW_F32) set_number(&keys, i, odd_ones[random_below(LENGTH(odd_ones))]);
+        if (type < LW_F32) item_of(&keys, i + 1)[-1] |= INT8_MIN;
+    }
+    sort_numbers(&(sample){type, .count = first_count, .items = keys.items}, descending);
+    if (are_sorted)
+        sort_numbers(&(sample){type, .count = count - first_count, .items = item_of(&keys, first_count)}, descending);
+    const lw_array all = publish(&keys), numbers = publish(&values);
+    OK(lw_merge(ctx, lw_slice(all, 0, first_count), lw_slice(all, first_count, count - first_count), publish(&output),
+                &(lw_merge_options){lw_slice(numbers, 0, first_count),
+                                    lw_slice(numbers, first_count, count - first_count), publish(&places),
+                                    .descending = descending}));
+    accept_items(&places);
+    bool *is_taken = calloc(count + 1, sizeof *is_taken);
+    for (size_t i = 0; i < count; i++) {
+        const size_t place = (size_t)number_of(&places, i);
+        assert_true(place < count && !is_taken[place]);
+        is_taken[place] = true;
+        memcpy(item_of(&output, i), item_of(&keys, place), keys.size);
+        if (!i || !are_sorted) continue;
+        const long double a = number_of(&output, i - !descending), b = number_of(&output, i - descending);
+        assert_true(is_less(a, b) || (!is_less(b, a) && number_of(&places, i - 1) < place));
+    }
+    free(is_taken);
+    CHECK(keys), CHECK(values), CHECK(output), CHECK(places);
+}
+
+TEST(plain_numbers_merge_stably_with_values_of_either_size) {
+    const lw_type types[][2] = {
+        {LW_F32, LW_U32}, {LW_U32, LW_I32}, {LW_I64, LW_U32}, {LW_I32, LW_F64}, {LW_F64, LW_U64}};
+    for (size_t k = 0; k < (runs_on("cpu") ? LENGTH(types) : 1); k++)
+        for (int round = 0; round < 8; round++) check_numbers(types[k][0], types[k][1], k % 2 == 0, round % 4);
+}
+
 TEST(a_descending_merge_of_views_keeps_the_bits_of_zeros_and_nans) {
     const int8_t p[] = {4, 1, 1, 1}, x[] = {1, 1, 1};
     const float q[] = {5, NAN, -0.0F, -1}, y[] = {-NAN, 7, 0.0F};
@@ -202,6 +250,7 @@ TEST(wide_keys_move_whole_in_rows_of_any_length) {
 }
 
 SUITE(T(merges_are_stable_at_any_sizes), T(a_merge_of_unsorted_or_inconsistent_keys_loses_none),
+      T(plain_numbers_merge_stably_with_values_of_either_size),
       T(a_descending_merge_of_views_keeps_the_bits_of_zeros_and_nans), T(bad_merges_are_refused),
       T(a_sort_by_a_table_is_stable_through_several_stages), T(an_inconsistent_sort_loses_no_key),
       T(keys_stay_in_their_segments_whatever_the_order), T(bad_offsets_are_a_fault_and_touch_no_other_memory),

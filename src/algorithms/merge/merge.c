@@ -1,5 +1,6 @@
 /* Merges two sorted arrays. */
 #include "algorithms/merge/engine.h"
+#include "core/numbers.h"
 #include "core/staging.h"
 #include "jit/emit.h"
 #include "jit/kernel_cache.h"
@@ -18,6 +19,7 @@ typedef struct {
     merged_items keys, values;
     lw_node less;
     bool descending;
+    bool are_columns; /* all plain memory, of the types that are moved */
     lw_claims claims;
     lw_merge_plan plan;
     lw_call call;
@@ -85,11 +87,12 @@ static lw_status plan(merge_job *job, lw_context *ctx, const lw_array *const *ke
 
     const uint64_t work = lw_work_of(&job->less, 1) + lw_work_of(job->keys.nodes, 3) + lw_work_of(job->values.nodes, 3);
     job->descending = options->descending;
+    job->are_columns = are_columns(&job->keys) && are_columns(&job->values);
     const lw_merge_request request = {.key = job->keys.type,
                                       .value = job->values.type,
                                       .count = count,
                                       .work = work,
-                                      .are_columns = are_columns(&job->keys) && are_columns(&job->values)};
+                                      .are_columns = job->are_columns};
     job->plan = lw_plan_merge(ctx->device, &request);
     lw_call_size_scratch(call, tables_word, job->plan.tiles > 1 ? lw_merge_table_bytes(&job->plan) : 0);
     call->words[LW_COUNT_WORD] = count;
@@ -117,10 +120,22 @@ static void define_items(lw_program *program, const merge_job *job, const merged
     lw_emit(program, "#define lw_claim_%s(env, i) %s(env, (lw_i64)(i), 0)\n", name, claim.text);
 }
 
+static bool fills_a_lane(lw_type type) { return lw_size_of(type) == 4 || lw_size_of(type) == 8; }
+
+/* The bytes of a lane, where a CPU can merge in vectors, or else 0. */
+static uint32_t lane_bytes(const merge_job *job) {
+    const lw_type key = job->keys.type, value = job->values.type ? job->values.type : key;
+    const bool fits = job->call.ctx->device->backend->run_loop && job->are_columns && !job->less.shape &&
+                      !lw_is_record(key) && fills_a_lane(key) && fills_a_lane(value);
+    return fits ? (uint32_t)lw_larger(lw_size_of(key), lw_size_of(value)) : 0;
+}
+
 static void generate(lw_program *program, const void *data) {
     const merge_job *job = data;
     lw_emit_strided(program, job->plan.threads);
-    lw_emit_constants(program, &(lw_constant_macro){"HAS_VALUES", job->values.type != 0}, 1);
+    const lw_constant_macro constants[] = {
+        {"HAS_VALUES", job->values.type != 0}, {"LANE_BYTES", lane_bytes(job)}, {"IS_DESCENDING", job->descending}};
+    lw_emit_constants(program, constants, sizeof constants / sizeof *constants);
     define_items(program, job, &job->keys, "key");
     if (job->values.type) define_items(program, job, &job->values, "value");
     lw_emit(program, "#define LW_PRECEDES(env, a, b) %s(env, %s)\n",

@@ -6,6 +6,7 @@
 
 /* A branch on the order would be mispredicted half the time. */
 #if LW_IS_LOOP
+#include "algorithms/merge/kernel/vectors.h"
 #include "jit/kernel/cpu_memory.h"
 #define LW_PICK(type, to, first, second, is_first) \
     lw_blend(&(to), &(first), &(second), is_first, sizeof(type), __alignof__(type))
@@ -129,6 +130,10 @@ LW_ONCE void lw_merge_runs(lw_env *env, lw_u32 source, lw_u32 target, lw_splits 
             for (lw_place k = 0; k < first + second; k++)
                 lw_move_item(env, lw_run_source(source, !first), from + k, target, to + k);
             left.from[0] += first, left.from[1] += second, to += first + second;
+#if defined(LW_MERGED_LANES)
+        } else if (lw_left_of(&left, 0) >= LW_MERGED_LANES && lw_left_of(&left, 1) >= LW_MERGED_LANES) {
+            is_consistent = lw_step_by_vectors(env, &left, &to);
+#endif
         } else if (lw_is_lopsided(&left)) {
             to = lw_step_by_branches(env, source, target, &left, to);
         } else {

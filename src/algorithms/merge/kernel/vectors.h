@@ -1,0 +1,103 @@
+/* A CPU merges plain numbers a vector at a time, where it defines LW_MERGED_LANES. Each lane searches the next vectors
+ * of both runs for the item that lands in it. Unlike a sorting network, that is stable and can bring values along. */
+#ifndef LW_ALGORITHMS_MERGE_KERNEL_VECTORS_H
+#define LW_ALGORITHMS_MERGE_KERNEL_VECTORS_H
+
+#include "jit/kernel/cpu_lanes.h"
+
+/* Four lanes are no faster than single items. */
+#if !LW_SORTS && defined(LW_PERMUTED_BYTES) && LW_LANE_BYTES && LW_PERMUTED_BYTES >= 8 * LW_LANE_BYTES
+#define LW_MERGED_LANES (LW_PERMUTED_BYTES / LW_LANE_BYTES)
+
+enum { LW_VECTOR_STEPS = 64 }; /* between looks for a stretch */
+
+typedef lw_key lw_keys __attribute__((vector_size(LW_MERGED_LANES * sizeof(lw_key))));
+/* Signed integers of a type's size, for its bits, for masks and for lanes' numbers. */
+#define LW_BITS_OF(type) __typeof__(__builtin_choose_expr(sizeof(type) == 4, (lw_i32)0, (lw_i64)0))
+typedef LW_BITS_OF(lw_key) lw_lanes __attribute__((vector_size(sizeof(lw_keys))));
+
+#if LW_IS_DESCENDING
+#define LW_LANES_PRECEDE(a, b) LW_LANES_ARE_LESS(b, a)
+#else
+#define LW_LANES_PRECEDE(a, b) LW_LANES_ARE_LESS(a, b)
+#endif
+#define LW_LANES_ARE_LESS(a, b) (((a) < (b)) | (((a) == (a)) & ((b) != (b))))
+
+/* Lane k gets item taken[k] of the first run, or where `is_second` is set, item k - taken[k] of the second. */
+typedef struct {
+    lw_lanes taken, is_second;
+} lw_sources;
+
+LW_DEVICE lw_lanes lw_lane_numbers(void) {
+    lw_lanes numbers;
+    for (lw_u32 k = 0; k < LW_MERGED_LANES; k++) numbers[k] = k;
+    return numbers;
+}
+
+/* Whether the second run's item `in_second` goes before the first's item `in_first`. */
+LW_DEVICE lw_lanes lw_second_leads(lw_keys first, lw_keys second, lw_lanes in_first, lw_lanes in_second) {
+    const lw_keys a = LW_PERMUTE(first, in_first), b = LW_PERMUTE(second, in_second);
+    return LW_LANES_PRECEDE(b, a);
+}
+
+LW_DEVICE lw_sources lw_find_sources(lw_keys first, lw_keys second) {
+    const lw_lanes k = lw_lane_numbers();
+    lw_lanes taken = {0};
+#pragma GCC unroll 4
+    for (int step = LW_MERGED_LANES / 2; step; step /= 2) {
+        const lw_lanes in_second = k - step - taken;
+        taken += step & ~((in_second < 0) | lw_second_leads(first, second, taken + (step - 1), in_second));
+    }
+    return (lw_sources){taken, lw_second_leads(first, second, taken, k - taken)};
+}
+
+#define LW_DEFINE_MOVE_(name)                                                                                       \
+    LW_DEVICE void lw_move_##name##s(lw_env *env, lw_sources sources, lw_place a, lw_place b, lw_place to) {        \
+        typedef LW_BITS_OF(lw_##name) vector __attribute__((vector_size(LW_MERGED_LANES * sizeof(lw_##name))));     \
+        const vector taken = __builtin_convertvector(sources.taken, vector),                                        \
+                     is_second = __builtin_convertvector(sources.is_second, vector),                                \
+                     k = __builtin_convertvector(lw_lane_numbers(), vector);                                        \
+        vector first, second;                                                                                       \
+        __builtin_memcpy(&first, lw_flat_##name(env, 0, a), sizeof first);                                          \
+        __builtin_memcpy(&second, lw_flat_##name(env, 1, b), sizeof second);                                        \
+        const vector items = (LW_PERMUTE(first, taken) & ~is_second) | (LW_PERMUTE(second, k - taken) & is_second); \
+        __builtin_memcpy(lw_flat_##name(env, 2, to), &items, sizeof items);                                         \
+    }
+LW_DEFINE_MOVE_(key)
+#if LW_HAS_VALUES
+LW_DEFINE_MOVE_(value)
+#endif
+
+/* While both runs have a vector left. It stops with false where they are not sorted, and the lanes would lose an item.
+ */
+LW_DEVICE lw_bool lw_step_by_vectors(lw_env *env, lw_splits *left, lw_place *to) {
+    const lw_lanes k = lw_lane_numbers();
+    lw_place a = left->from[0], b = left->from[1];
+    const lw_place shift = *to - a - b, last_a = left->to[0] - LW_MERGED_LANES, last_b = left->to[1] - LW_MERGED_LANES;
+    lw_bool is_sound = true;
+    for (lw_u32 steps = 0; steps < LW_VECTOR_STEPS && a <= last_a && b <= last_b; steps++) {
+        lw_keys first, second;
+        __builtin_memcpy(&first, lw_flat_key(env, 0, a), sizeof first);
+        __builtin_memcpy(&second, lw_flat_key(env, 1, b), sizeof second);
+        /* The next step waits only for this, and not for the search. */
+        const lw_lanes stays = lw_second_leads(first, second, k, LW_MERGED_LANES - 1 - k);
+        const lw_u32 from_second = lw_count_bits(LW_SIGN_BITS(stays));
+
+        const lw_sources sources = lw_find_sources(first, second);
+        const lw_lanes taken_next = sources.taken + 1 + sources.is_second;
+        const lw_lanes expected = (LW_PERMUTE(sources.taken, k + 1) & (k < LW_MERGED_LANES - 1)) |
+                                  ((k == LW_MERGED_LANES - 1) & (int)(LW_MERGED_LANES - from_second));
+        is_sound = !LW_SIGN_BITS(taken_next != expected);
+        if (!is_sound) break;
+        lw_move_keys(env, sources, a, b, a + b + shift);
+#if LW_HAS_VALUES
+        lw_move_values(env, sources, a, b, a + b + shift);
+#endif
+        a += LW_MERGED_LANES - from_second, b += from_second;
+    }
+    left->from[0] = a, left->from[1] = b, *to = a + b + shift;
+    return is_sound;
+}
+#endif
+
+#endif
