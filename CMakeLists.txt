@@ -4,6 +4,7 @@ string(REGEX MATCH "[0-9.]+" version "${version}")
 project(lanework VERSION ${version} LANGUAGES C)
 
 option(LANEWORK_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(LANEWORK_MPI "Build liblanework_mpi, which needs MPI" OFF)
 option(LANEWORK_TESTS "Build the tests, which need cmocka and a C++ compiler" OFF)
 option(LANEWORK_BENCHMARKS "Build the benchmarks, which need nvcc" OFF)
 option(LANEWORK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -43,11 +44,12 @@ add_library(lanework_device INTERFACE)
 target_include_directories(lanework_device INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" src/*.c)
+list(FILTER sources EXCLUDE REGEX "^src/mpi/")
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   include/lanework/*.h src/jit/kernel/*.h src/algorithms/*kernel.h src/algorithms/*/kernel/*.h src/algorithms/*/*/kernel/*.h
   src/algorithms/*/protocol.h)
-list(REMOVE_ITEM kernels include/lanework/macros.h)
+list(REMOVE_ITEM kernels include/lanework/macros.h include/lanework/mpi.h)
 lanework_embed("${PROJECT_BINARY_DIR}/embedded.c" ${kernels} src/core/call_words.h
   src/algorithms/elementwise/row.h src/algorithms/elementwise/step.h)
 
@@ -91,6 +93,10 @@ add_executable(lanework::tool ALIAS lanework_tool)
 if(SKBUILD)
   add_subdirectory(python)
   return()
+endif()
+if(LANEWORK_MPI)
+  find_package(MPI 3.0 REQUIRED COMPONENTS C)
+  add_subdirectory(src/mpi)
 endif()
 include(cmake/install.cmake)
 

@@ -6,7 +6,7 @@ RUNTIMES ?= $(abspath $(BUILD)-runtimes)
 CCCL := cuda-cccl==1.2.1
 LINTERS := ruff==0.17.8 mypy==2.5.0 numpy==2.4.6 apache-tvm-ffi==0.1.16
 
-.PHONY: all demo test test-runtimes test-python sanitize portability lint format bench install clean
+.PHONY: all demo test test-runtimes test-mpi test-python sanitize portability lint format bench install clean
 
 define build
 cmake -S . -B $(1) $(2) >/dev/null
@@ -27,7 +27,7 @@ test:
 	@tools/install-packages test
 	$(call build,$(BUILD),-DLANEWORK_TESTS=ON $(OPTIONS))
 	@rm -f $(BUILD)/kernels/sim*/*
-	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --label-exclude runtimes
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --label-exclude 'runtimes|mpi'
 
 # The suite on two OpenCL runtimes for CPUs, and the hip back end over a mock.
 test-runtimes:
@@ -38,6 +38,13 @@ test-runtimes:
 	@rm -f $(BUILD)/kernels/intel*/*
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error --label-regex runtimes
 
+# liblanework_mpi under mpirun. After `make test-runtimes`, on OpenCL and the mock of HIP too.
+test-mpi:
+	@tools/install-packages test
+	@tools/install-packages mpi
+	$(call build,$(BUILD),-DLANEWORK_TESTS=ON -DLANEWORK_MPI=ON $(OPTIONS))
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error --label-regex mpi
+
 # The wheel, with NumPy, PyTorch and JAX on the CPU.
 test-python:
 	@tools/install-packages python
@@ -47,7 +54,7 @@ test-python:
 sanitize:
 	$(MAKE) test BUILD=$(BUILD)-sanitize OPTIONS="$(OPTIONS) -DLANEWORK_SANITIZE=ON -DLANEWORK_CPU_TARGETS="
 
-# These two follow `make test` and `make test-runtimes`.
+# These two follow `make test`, `make test-runtimes` and `make test-mpi`.
 portability:
 	@tools/install-packages portability
 	ROCM_PATH="$(RUNTIMES)/rocm" tests/portability.sh $(BUILD)

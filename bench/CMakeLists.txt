@@ -52,3 +52,8 @@ add_benchmark(backends backends.cpp)
 add_library(python_baseline MODULE python_baseline.c)
 set_target_properties(python_baseline PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
 target_link_libraries(python_baseline PRIVATE lanework)
+
+if(LANEWORK_MPI)
+  add_benchmark(mpi mpi.c ../tests/mpi/traffic.c)
+  target_link_libraries(bench_mpi PRIVATE lanework::mpi OpenMP::OpenMP_C)
+endif()

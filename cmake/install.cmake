@@ -9,3 +9,11 @@ install(EXPORT lanework-targets NAMESPACE lanework:: DESTINATION "${CMAKE_INSTAL
 install(FILES cmake/lanework-config.cmake "${PROJECT_BINARY_DIR}/lanework-config-version.cmake"
   DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/lanework")
 install(FILES "${PROJECT_BINARY_DIR}/lanework.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+# In an export of its own, so that finding the core needs no MPI.
+if(LANEWORK_MPI)
+  configure_file(cmake/lanework-mpi.pc.in lanework-mpi.pc @ONLY)
+  install(TARGETS lanework_mpi EXPORT lanework-mpi-targets)
+  install(EXPORT lanework-mpi-targets NAMESPACE lanework:: DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/lanework")
+  install(FILES "${PROJECT_BINARY_DIR}/lanework-mpi.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endif()

@@ -8,3 +8,8 @@ string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
 file(CONFIGURE OUTPUT heat_kernel.bytes CONTENT "${bytes}0\n")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS heat_kernel.h)
 target_include_directories(heat PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+
+if(LANEWORK_MPI)
+  add_executable(mpi_percentiles mpi_percentiles.c)
+  target_link_libraries(mpi_percentiles PRIVATE lanework::mpi)
+endif()

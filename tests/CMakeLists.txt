@@ -143,3 +143,7 @@ if(LANEWORK_RUNTIMES)
   target_link_libraries(test_hip PRIVATE test_support mock_hip)
   add_device_tests(mock hip LABEL runtimes WITH "ROCM_PATH=${LANEWORK_RUNTIMES}/rocm" TESTS hip precompile_hip)
 endif()
+
+if(LANEWORK_MPI)
+  add_subdirectory(mpi)
+endif()

@@ -21,7 +21,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-CHECKED_ELSEWHERE = {"python", "sh", "cmake", "text"}
+CHECKED_ELSEWHERE = {"c mpi", "python", "sh", "cmake", "text"}
 FENCE = re.compile(r"^[ >]*(?:```+|~~~+)(.*)")
 KERNEL = re.compile(r'^[^"\n]*\b(?:LW_KERNEL|__kernel) void (\w+)\(', re.M)
 EXPECTED = re.compile(r"(?:\b(?:printf|puts)\(.*/\* |/\* (?=LW_ERROR_))(.*) \*/$", re.M)

@@ -1,0 +1,18 @@
+/* A group keeps its working memory, so that a warm call allocates nothing. An array lasts until its room is asked for
+ * again. With a bad type it is a bad array, which leaves the message to the call that gets the user's own. */
+#ifndef LW_MPI_ROOMS_H
+#define LW_MPI_ROOMS_H
+
+#include "mpi/group.h"
+
+/* A GPU-aware MPI can reach these. */
+lw_status lw_device_room(lw_group *group, lw_room room, lw_type type, uint64_t count, lw_array *array);
+lw_status lw_host_room(lw_group *group, lw_room room, lw_type type, uint64_t count, lw_array *array);
+lw_status lw_free_rooms(lw_group *group);
+
+/* A value or accumulator of any type. */
+typedef struct {
+    uint64_t words[LW_TERM_WORDS];
+} lw_any_value;
+
+#endif
