@@ -58,6 +58,7 @@ LW_API lw_status lw_wait(lw_context *ctx);
 /* While this is set, an algorithm or lw_launch checks its operands, compiles, takes its scratch memory, and returns
  * without touching an array. */
 LW_API lw_status lw_set_dry_run(lw_context *ctx, lw_bool is_dry);
+LW_API lw_bool lw_is_dry_run(const lw_context *ctx);
 LW_API const lw_device_info *lw_device_of(const lw_context *ctx);
 /* The context's CUstream, hipStream_t or cl_command_queue, or NULL where there is none. */
 LW_API void *lw_stream(const lw_context *ctx);

@@ -187,7 +187,23 @@ TEST(a_stream_of_another_context_is_refused) {
     call_cuda("cuCtxDestroy_v2", context, NULL, NULL);
 }
 
-SUITE(T(a_recorded_sort_keeps_its_scratch_when_a_larger_one_follows), T(a_recorded_pipeline_replays_on_new_data),
-      T(refused_calls_leave_the_capture_sound), T(adopted_streams_keep_order_and_leave_no_context_current),
-      T(a_stream_of_another_context_is_refused), T(a_recorded_scan_replays_after_larger_calls),
-      T(a_recorded_sort_replays_on_other_keys_and_segments))
+TEST(a_dry_run_is_enough_before_a_capture) {
+    if (!runs_on("cuda")) skip();
+    lw_array keys;
+    OK(lw_alloc(ctx, LW_I64, 3 << 22, &keys));
+    OK(lw_sequence(ctx, keys, LW_VALUE(0), LW_VALUE(-1)));
+    OK(lw_set_dry_run(ctx, true));
+    OK(lw_sort(ctx, keys, keys, NULL));
+    OK(lw_set_dry_run(ctx, false));
+    begin_capture();
+    OK(lw_sort(ctx, keys, keys, NULL));
+    void *runnable = end_capture();
+    replay_and_expect(runnable, keys, LW_FN("x != i + 1 - (3 << 22)"));
+    call_cuda("cuGraphExecDestroy", runnable, NULL, NULL);
+    OK(lw_free(ctx, keys));
+}
+
+SUITE(T(a_dry_run_is_enough_before_a_capture), T(a_recorded_sort_keeps_its_scratch_when_a_larger_one_follows),
+      T(a_recorded_pipeline_replays_on_new_data), T(refused_calls_leave_the_capture_sound),
+      T(adopted_streams_keep_order_and_leave_no_context_current), T(a_stream_of_another_context_is_refused),
+      T(a_recorded_scan_replays_after_larger_calls), T(a_recorded_sort_replays_on_other_keys_and_segments))

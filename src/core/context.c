@@ -170,6 +170,8 @@ lw_status lw_set_dry_run(lw_context *ctx, lw_bool is_dry) {
     return LW_OK;
 }
 
+lw_bool lw_is_dry_run(const lw_context *ctx) { return ctx && ctx->is_dry; }
+
 static void unload(void *device, void *kernel) { ((lw_device *)device)->backend->unload(device, kernel); }
 
 lw_status lw_close(lw_context *ctx) {

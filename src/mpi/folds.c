@@ -24,7 +24,7 @@ static lw_status fold(const job *self, lw_array items, lw_value init, lw_array r
 }
 
 static lw_status fold_own(job *self, lw_array items) {
-    return lw_count(items) ? fold(self, items, (lw_value){0}, array_of(self, &self->own_total)) : LW_OK;
+    return lw_count(self->input) ? fold(self, items, (lw_value){0}, array_of(self, &self->own_total)) : LW_OK;
 }
 
 static lw_status fold_totals(job *self, lw_array totals) {
@@ -87,9 +87,12 @@ static lw_status scan_from(const job *self, scanner *scan, lw_scan_options optio
     return scan(self->group->ctx, self->input, self->output, self->function, &options);
 }
 
-static lw_array reversed(lw_array items) {
+static lw_status fold_own_backwards(job *self) {
+    lw_array items = self->input;
     const uint64_t last = lw_count(items) - 1;
-    return lw_permute(items, LW_MAP(LW_U64, lw_indices(last + 1), LW_FN("last - x", last)));
+    const lw_array places = LW_MAP(LW_U64, lw_indices(last + 1), LW_FN("last - x", last));
+    LW_TRY(lw_make_permutable(self->group, &items, places));
+    return fold_own(self, lw_permute(items, places));
 }
 
 static lw_status prepare_scan(job *self, scanner *scan, const lw_scan_options *options) {
@@ -104,7 +107,7 @@ static lw_status prepare_scan(job *self, scanner *scan, const lw_scan_options *o
     }
     /* Nobody needs the last rank's total. */
     if (earlier == group->size - 1) return LW_OK;
-    return fold_own(self, options->reverse ? reversed(self->input) : self->input);
+    return options->reverse ? fold_own_backwards(self) : fold_own(self, self->input);
 }
 
 /* The totals of the ranks that this one follows, in the order of the scan. It has a total among them itself. */

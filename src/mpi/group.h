@@ -46,12 +46,13 @@ static inline lw_status lw_refuse_segments(const lw_array *segments, uint64_t ro
 }
 
 /* Makes these calls as a dry run, so that no rank writes before all know that they can. */
-#define LW_DRY(group, calls)                  \
-    __extension__({                           \
-        lw_set_dry_run((group)->ctx, true);   \
-        const lw_status rehearsed_ = (calls); \
-        lw_set_dry_run((group)->ctx, false);  \
-        rehearsed_;                           \
+#define LW_DRY(group, calls)                                  \
+    __extension__({                                           \
+        const lw_bool was_dry_ = lw_is_dry_run((group)->ctx); \
+        lw_set_dry_run((group)->ctx, true);                   \
+        const lw_status rehearsed_ = (calls);                 \
+        lw_set_dry_run((group)->ctx, was_dry_);               \
+        rehearsed_;                                           \
     })
 
 /* MPI returns an error only if the caller's communicator has a handler that lets it. */

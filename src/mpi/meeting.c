@@ -5,7 +5,9 @@
 #include <string.h>
 
 static lw_status after_waiting(const lw_group *group, lw_status status) {
-    return status == LW_OK && group->ctx ? lw_wait(group->ctx) : status;
+    if (status != LW_OK || !group->ctx) return status;
+    return lw_is_dry_run(group->ctx) ? lw_refuse("the context is set to a dry run, which ranks cannot make")
+                                     : lw_wait(group->ctx);
 }
 
 lw_status lw_hear_failure(lw_group *group, int rank, lw_status status) {

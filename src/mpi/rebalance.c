@@ -68,13 +68,18 @@ static lw_function place_in_input(const lw_group *group, lw_decomposition split,
         LW_AS(first, group->offsets[group->rank]));
 }
 
+static lw_array places_for(const lw_group *group, lw_decomposition split, int rank) {
+    const uint64_t begin = items_among(group, split, rank, group->offsets[group->rank]);
+    const lw_array in_share = lw_slice(lw_indices(split.count), begin, group->sent[rank + 1] - group->sent[rank]);
+    return LW_MAP(LW_U64, in_share, place_in_input(group, split, rank));
+}
+
 static lw_status pack_by_rank(lw_group *group, lw_decomposition split, lw_array input, lw_array packed) {
+    LW_TRY(lw_make_permutable(group, &input, places_for(group, split, 0)));
     for (int rank = 0; rank < group->size; rank++) {
-        const uint64_t begin = items_among(group, split, rank, group->offsets[group->rank]);
-        const uint64_t count = group->sent[rank + 1] - group->sent[rank];
-        const lw_array places =
-            LW_MAP(LW_U64, lw_slice(lw_indices(split.count), begin, count), place_in_input(group, split, rank));
-        if (count) LW_TRY(lw_gather(group->ctx, input, places, lw_slice(packed, group->sent[rank], count), NULL));
+        const lw_array items = lw_permute(input, places_for(group, split, rank));
+        if (group->sent[rank] < group->sent[rank + 1])
+            LW_TRY(lw_copy(group->ctx, items, lw_slice(packed, group->sent[rank], lw_count(items))));
     }
     return LW_OK;
 }
@@ -108,8 +113,18 @@ static lw_status plan(lw_group *group, lw_decomposition split, lw_exchange *exch
                        : pack_by_rank(group, split, input, exchange->source);
 }
 
+/* A view is written piece by piece, so only this would find that it overlaps itself. */
+static lw_status check_whole_target(lw_group *group, const lw_exchange *exchange) {
+    if (lw_data(exchange->target) || lw_cl_mem(exchange->target, NULL)) return LW_OK;
+    lw_array item;
+    LW_TRY(lw_device_room(group, LW_KEYS_ROOM, exchange->type, 1, &item));
+    const lw_array repeated = lw_permute(item, lw_constant(LW_VALUE(0), lw_count(exchange->target)));
+    return LW_DRY(group, lw_copy(group->ctx, repeated, exchange->target));
+}
+
 static lw_status check(lw_group *group, const lw_exchange *exchange, lw_decomposition split) {
     LW_TRY(LW_DRY(group, lw_copy(group->ctx, lw_slice(exchange->source, 0, 0), lw_slice(exchange->target, 0, 0))));
+    LW_TRY(check_whole_target(group, exchange));
     return is_sound(split) ? LW_OK : lw_refuse("split: it did not come from an lw_decompose function");
 }
 

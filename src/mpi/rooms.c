@@ -49,3 +49,10 @@ lw_status lw_free_rooms(lw_group *group) {
     }
     return status;
 }
+
+lw_status lw_make_permutable(lw_group *group, lw_array *array, lw_array indices) {
+    const lw_array view = *array;
+    if (lw_type_of(lw_permute(view, indices))) return LW_OK;
+    LW_TRY(lw_device_room(group, LW_SPARE_KEYS_ROOM, lw_type_of(view), lw_count(view), array));
+    return lw_copy(group->ctx, view, *array);
+}

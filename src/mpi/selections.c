@@ -52,8 +52,8 @@ static lw_status fetch_ends(unique_job *job) {
     const uint64_t count = lw_count(job->keys);
     LW_TRY(LW_DRY(group, find_runs(job, job->output)));
     if (!count) return LW_OK;
-    const uint64_t places[] = {count - 1, 0};
-    return lw_gather(group->ctx, job->keys, LW_HOST(places, 2), job->ends, NULL);
+    LW_TRY(lw_copy(group->ctx, lw_slice(job->keys, count - 1, 1), lw_slice(job->ends, 0, 1)));
+    return lw_copy(group->ctx, lw_slice(job->keys, 0, 1), lw_slice(job->ends, 1, 1));
 }
 
 static lw_status copy_later_runs(const unique_job *job, uint64_t count) {

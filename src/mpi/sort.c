@@ -117,6 +117,9 @@ static lw_status prepare(job *self, lw_type value_type) {
     LW_TRY(lw_refuse_segments(&self->options->segments, self->options->row_length));
     if (self->has_values != lw_is_given(&self->output.values.term))
         return lw_refuse("set both values and values_out, or neither");
+    const uint64_t keys = lw_count(self->output.keys), values = lw_count(self->output.values);
+    if (lw_type_of(self->output.keys) && lw_type_of(self->output.values) && keys != values)
+        return lw_refuse("values_out has %" PRIu64 " items, but output has %" PRIu64, values, keys);
     if (self->group->size == 1) return LW_OK;
     LW_TRY(take_rooms(self, value_type));
     LW_TRY(LW_DRY(self->group, sort(self, self->input, own_sorted(self))));

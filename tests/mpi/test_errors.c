@@ -120,6 +120,17 @@ TEST(counts_and_options_are_checked) {
     REFUSED(lw_mpi_bincount(group, input, ALL(bytes), NULL), "cannot hold");
     REFUSED(lw_mpi_unique(group, input, output, rank == 1 ? NULL : &part, NULL), "part is NULL");
     REFUSED(lw_mpi_locate(group, INT64_MAX, &part), "more than 2^63 - 1");
+    REFUSED(lw_mpi_sort(group, input, output, &(lw_sort_options){input, .values_out = lw_slice(input, 0, 9)}),
+            "values_out has 9 items, but output has 100");
+    const lw_array both = on_host(LW_U32, 2 * (uint64_t)COUNT);
+    REFUSED(lw_mpi_rebalance(group, LW_ZIP(input, output),
+                             LW_ZIP(lw_slice(both, 0, COUNT), lw_slice(both, COUNT - 1, COUNT)),
+                             lw_decompose_blocked(total, 10)),
+            "overlaps");
+    OK(lw_set_dry_run(ctx, rank == 1));
+    for (call which = 0; which < CALLS; which++) REFUSED(make(which, group, input, output), "dry run");
+    assert_int_equal(lw_is_dry_run(ctx), rank == 1);
+    OK(lw_set_dry_run(ctx, false));
     REFUSED(lw_mpi_locate(NULL, 1, &part), "group is NULL");
     SAME(output, input);
 

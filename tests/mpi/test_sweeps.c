@@ -152,6 +152,23 @@ static void histograms(uint64_t total, const layout *parts, __attribute__((unuse
 
 TEST(histograms_add_up_and_weighted_ones_wrap) { for_each_layout(histograms); }
 
-ON_RANKS(T(reductions_keep_order_and_accumulators), T(sums_of_floats_have_the_same_bits_on_each_rank_and_run),
-         T(scans_keep_order_and_apply_init_once), T(selections_know_their_offsets_and_runs_cross_ranks),
-         T(histograms_add_up_and_weighted_ones_wrap))
+LW_STRUCT(table, uint32_t entries[56];);
+
+TEST(a_view_at_the_limit_of_its_size_works_as_on_one_device) {
+    const table ones = {{1}};
+    const uint64_t total = 2 * (uint64_t)ranks;
+    const lw_array input = LW_MAP(LW_U32, on_host(LW_U32, 2), LW_FN("ones.entries[x]", LW_TYPED(LW_TYPE(table), ones)));
+    uint32_t got[2];
+    lw_mpi_part part;
+    OK(lw_mpi_inclusive_scan(group, input, ALL(got), LW_SUM, &(lw_scan_options){.reverse = true}));
+    HOLDS(got, uint32_t, 2 * (ranks - rank), 2 * (ranks - rank) - 1);
+    OK(lw_mpi_rebalance(group, input, ALL(got), lw_decompose_blocked(total, 1)));
+    HOLDS(got, uint32_t, 1, 1);
+    OK(lw_mpi_unique(group, input, ALL(got), &part, NULL));
+    assert_int_equal(part.total, 1);
+    free_arrays();
+}
+
+ON_RANKS(T(a_view_at_the_limit_of_its_size_works_as_on_one_device), T(reductions_keep_order_and_accumulators),
+         T(sums_of_floats_have_the_same_bits_on_each_rank_and_run), T(scans_keep_order_and_apply_init_once),
+         T(selections_know_their_offsets_and_runs_cross_ranks), T(histograms_add_up_and_weighted_ones_wrap))
