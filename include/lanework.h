@@ -41,6 +41,7 @@ typedef struct lw_device_info {
     /* Only an OpenCL device can lack any of these. Without the last, a whole block must reach each shuffle and vote. */
     lw_bool has_f64, has_64_bit_atomics, has_shuffles, has_independent_warps;
     uint32_t warp_size, max_block_threads, max_shared_bytes;
+    uint32_t multiprocessors; /* of a GPU, or the threads of a CPU */
 } lw_device_info;
 
 /* `name` is "cuda", "hip" or "opencl", each also with ":N", or "cpu", or "sim", also with ":8", ":16" or ":64"
@@ -117,6 +118,9 @@ LW_API lw_status lw_alloc(lw_context *ctx, lw_type type, uint64_t count, lw_arra
 LW_API lw_status lw_alloc_unpooled(lw_context *ctx, lw_type type, uint64_t count, lw_array *array);
 /* Frees after the calls already queued. */
 LW_API lw_status lw_free(lw_context *ctx, lw_array array);
+/* Host memory that CUDA and HIP copy at the bus's full speed; elsewhere it is ordinary. Free it before lw_close. */
+LW_API lw_status lw_alloc_pinned(lw_context *ctx, size_t size, void **memory);
+LW_API lw_status lw_free_pinned(lw_context *ctx, void *memory);
 /* The first item's address for plain memory or a slice of it. NULL for an OpenCL buffer and for any other view. */
 LW_API void *lw_data(lw_array array);
 /* The cl_mem of an OpenCL array or a slice of it, else NULL. `byte_offset`, unless NULL, gets the first item's place.

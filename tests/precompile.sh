@@ -24,7 +24,7 @@ precompile() { "$tool" precompile --target "$target" --output "$@"; }
 
 LANEWORK_DEVICE=cpu LANEWORK_RECORD=$record "$program" 100 >/dev/null
 grep -o 'LW_API lw_status lw_[a-z_]*(lw_context \*ctx,' include/lanework.h | grep -o 'lw_[a-z_]*(' | tr -d '(' |
-    grep -vxE 'lw_(alloc|alloc_unpooled|free|set_allocator|set_dry_run|sort_scratch)' | sort >"$folder/algorithms"
+    grep -vxE 'lw_(alloc|alloc_unpooled|alloc_pinned|free|free_pinned|set_allocator|set_dry_run|sort_scratch)' | sort >"$folder/algorithms"
 grep -o '^lw_[a-z_]*' "$record" | sort | diff - "$folder/algorithms"
 
 precompile "$bundle" "$record"

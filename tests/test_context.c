@@ -203,6 +203,23 @@ TEST(a_forked_child_works_or_is_told_why_not) {
     assert_int_equal(sum_below(ctx, count), expected);
 }
 
+TEST(pinned_memory_is_host_memory) {
+    const uint64_t count = 3 << 20;
+    void *memory;
+    lw_array array;
+    OK(lw_alloc_pinned(ctx, count * sizeof(int64_t), &memory));
+    OK(lw_alloc(ctx, LW_I64, count, &array));
+    memset(memory, 1, count * sizeof(int64_t));
+    OK(lw_copy(ctx, lw_host(LW_I64, memory, count), array));
+    OK(lw_fill(ctx, lw_slice(array, count - 1, 1), LW_VALUE(5)));
+    OK(lw_copy(ctx, array, lw_host(LW_I64, memory, count)));
+    HOLDS((int64_t *)memory + count - 2, int64_t, 0x0101010101010101, 5);
+    OK(lw_free(ctx, array));
+    OK(lw_free_pinned(ctx, memory));
+    FAILS(lw_alloc_pinned(ctx, (size_t)1 << 60, &memory), LW_ERROR_MEMORY, "lw_alloc_pinned");
+    assert_null(memory);
+}
+
 TEST(a_dry_run_refuses_what_a_real_one_would_and_writes_nothing) {
     int numbers[] = {3, 1, 2};
     lw_array array;
@@ -222,9 +239,9 @@ TEST(a_dry_run_refuses_what_a_real_one_would_and_writes_nothing) {
     OK(lw_free(ctx, array));
 }
 
-SUITE(T(a_dry_run_refuses_what_a_real_one_would_and_writes_nothing), T(small_arrays_stay_on_one_thread),
-      T(a_named_device_is_never_swapped_for_another), T(listed_devices_open_or_say_why_not),
-      T(arrays_know_their_type_count_and_place), T(stale_and_foreign_arrays_are_refused),
-      T(contexts_on_one_device_share_arrays), T(running_out_of_memory_leaves_the_context_usable),
-      T(the_callers_allocator_serves_arrays_and_scratch), T(contexts_on_threads_are_independent),
-      T(a_forked_child_works_or_is_told_why_not))
+SUITE(T(small_arrays_stay_on_one_thread), T(a_named_device_is_never_swapped_for_another),
+      T(listed_devices_open_or_say_why_not), T(arrays_know_their_type_count_and_place),
+      T(stale_and_foreign_arrays_are_refused), T(contexts_on_one_device_share_arrays),
+      T(running_out_of_memory_leaves_the_context_usable), T(the_callers_allocator_serves_arrays_and_scratch),
+      T(contexts_on_threads_are_independent), T(a_forked_child_works_or_is_told_why_not),
+      T(pinned_memory_is_host_memory), T(a_dry_run_refuses_what_a_real_one_would_and_writes_nothing))

@@ -61,7 +61,6 @@ typedef struct {
     bool speaks_opencl_c;                 /* where long long has 128 bits, and ?: takes no float condition */
     bool finds_shared_by_name;            /* see LW_LABEL_KERNEL in algorithms/launch/kernel.h */
     bool keeps_blocks_running;            /* once they have started, so that a block may wait for such a one */
-    uint32_t multiprocessors;             /* of a GPU, or the threads of a CPU */
     uint32_t multiprocessor_shared_bytes; /* that its blocks divide among them */
     lw_dim3 max_block;
     uint64_t max_row_threads; /* in one row of a grid's blocks, along x */
@@ -140,6 +139,9 @@ struct lw_backend {
     lw_status (*release)(lw_device *device, lw_buffer buffer);
     lw_status (*copy)(lw_device *device, lw_copy_job copy);
     lw_status (*copy_within)(lw_device *device, lw_location to, lw_location from, size_t size);
+    /* Of host memory. NULL where it is never pinned. */
+    lw_status (*allocate_pinned)(lw_device *device, size_t size, void **memory);
+    lw_status (*release_pinned)(lw_device *device, void *memory);
     /* Whether kernels can reach memory that someone else allocated. NULL where they can reach all. */
     bool (*can_reach)(lw_device *device, const void *start, size_t size);
     /* NULL where buffers are addresses. Else it checks someone else's buffer, and replaces a part by its whole. */

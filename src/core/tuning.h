@@ -256,4 +256,12 @@ enum {
     LW_LEAST_CACHED_BYTES = 8 << 10 /* where an entry counts as this or more */
 };
 
+/* Sorts over MPI ranks */
+enum {
+    LW_PIVOTS = 32,                   /* for each boundary between ranks, in a round */
+    LW_MOST_MERGED_RUNS = 32,         /* more are sorted again, */
+    LW_SHORTEST_MERGED_RUNS = 4096,   /* and so are several that are shorter than this on average */
+    LW_MERGED_CHUNK_BYTES = 512 << 10 /* twice this stays in a core's cache */
+};
+
 #endif

@@ -44,11 +44,13 @@ static lw_status prepare_reduce(job *self, const lw_reduce_options *options) {
     const bool lacks_items = !lw_count(self->input) && !lw_is_given(&self->init.term);
     const lw_value init = lacks_items ? value_of(self, &self->folded) : self->init;
     LW_TRY(LW_DRY(self->group, fold(self, self->input, init, self->output)));
-    LW_TRY(LW_DRY(self->group, deliver(self)));
+    const lw_array one_total = array_of(self, &self->own_total);
+    LW_TRY(
+        LW_DRY(self->group, self->group->are_alike ? fold(self, one_total, self->init, self->output) : deliver(self)));
     return fold_own(self, self->input);
 }
 
-/* One rank folds for all, since devices of different kinds could round differently. */
+/* One rank folds for all, where devices of different kinds could round differently. */
 static lw_status fold_for_all(job *self, lw_array totals) {
     lw_group *group = self->group;
     struct {
@@ -69,6 +71,7 @@ static lw_status reduce(job *self, const lw_reduce_options *options) {
     self->accumulator = lw_accumulator_of(self->input, self->output, self->function, options->accumulator);
     LW_TRY(meet(self, prepare_reduce(self, options), "reduce", false, &totals));
     if (!lw_total(self->group)) return lw_agree(self->group, fold(self, self->input, self->init, self->output));
+    if (self->group->are_alike) return lw_agree(self->group, fold(self, totals.items, self->init, self->output));
     LW_TRY(fold_for_all(self, totals.items));
     return lw_agree(self->group, deliver(self));
 }

@@ -73,6 +73,14 @@ static lw_status equip(lw_group *group, const char *name) {
     return choose_staging(group);
 }
 
+static lw_status compare_devices(lw_group *group) {
+    const uint64_t own = lw_mix_text(0, lw_device_of(group->ctx)->description);
+    uint64_t common[] = {own, ~own};
+    LW_TRY(LW_MPI(Allreduce, MPI_IN_PLACE, common, 2, MPI_UINT64_T, MPI_BAND, group->comm));
+    group->are_alike = common[0] == ~common[1];
+    return LW_OK;
+}
+
 static lw_status leave_context(lw_group *group) {
     const lw_status freed = lw_free_rooms(group);
     const lw_status closed = group->owns_context ? lw_close(group->ctx) : LW_OK;
@@ -97,6 +105,7 @@ static lw_status begin(lw_group draft, const char *name, MPI_Comm comm, lw_group
     lw_status status = equip(&draft, name);
     if (status == LW_OK) status = !group ? lw_refuse("group is NULL") : made ? LW_OK : lw_out_of_memory();
     status = lw_agree(&draft, status);
+    if (status == LW_OK) status = compare_devices(&draft);
     if (status == LW_OK && group && made) {
         *made = draft;
         *group = made;

@@ -1,4 +1,5 @@
-/* The state of a group. Of the core, this folder uses only the public functions and a few macros over them. */
+/* The state of a group. Of the core, this folder uses only the public functions, some inline helpers and the tuning
+ * table. */
 #ifndef LW_MPI_GROUP_H
 #define LW_MPI_GROUP_H
 
@@ -30,6 +31,7 @@ struct lw_group {
     MPI_Comm comm; /* a duplicate, so that no message meets the caller's */
     int rank, size;
     lw_bool owns_context, is_staged;
+    lw_bool are_alike;                                     /* all ranks' devices */
     lw_greeting *greetings;                                /* of the last meeting, by rank */
     uint64_t *offsets;                                     /* its counts summed: size + 1 of them */
     uint64_t *sent, *received;                             /* likewise, for an exchange */

@@ -28,8 +28,7 @@ lw_status lw_agree(lw_group *group, lw_status status) {
 }
 
 static uint32_t signature_of(const lw_agenda *agenda, uint64_t last_term) {
-    uint64_t state = lw_mix(0, last_term);
-    for (const char *letter = agenda->call; *letter; letter++) state = lw_mix(state, (uint64_t)*letter);
+    uint64_t state = lw_mix_text(last_term, agenda->call);
     for (size_t k = 0; k < sizeof agenda->terms / sizeof *agenda->terms; k++) state = lw_mix(state, agenda->terms[k]);
     return (uint32_t)state;
 }

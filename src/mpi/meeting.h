@@ -40,4 +40,9 @@ static inline uint64_t lw_mix(uint64_t state, uint64_t word) {
     return state ^ state >> 32;
 }
 
+static inline uint64_t lw_mix_text(uint64_t state, const char *text) {
+    while (*text) state = lw_mix(state, (uint64_t)*text++);
+    return state;
+}
+
 #endif

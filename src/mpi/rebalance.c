@@ -1,4 +1,5 @@
 /* Deals the parts of a decomposition to the ranks in turn. */
+#include "core/log2.h"
 #include "core/numbers.h"
 #include "mpi/exchange.h"
 #include "mpi/meeting.h"
@@ -6,18 +7,20 @@
 #include <inttypes.h>
 
 /* The part that has item x, in C and as a function's text. */
-#define PART_OF_X (x < edge ? x / larger_size : larger_parts + (x - edge) / size)
+#define PART_OF_X (x < edge ? x / larger_size : larger_parts + (shift ? (x - edge) >> (shift - 1) : (x - edge) / size))
 #define TEXT_OF(...) #__VA_ARGS__
 #define EXPANDED_TEXT_OF(...) TEXT_OF(__VA_ARGS__)
 
 /* `larger_parts` parts of `larger_size` items end at `edge`, and parts of `size` follow. The last may be cut short. */
 typedef struct {
     uint64_t larger_parts, larger_size, edge, size;
+    uint32_t shift; /* if `size` is a power of two, its logarithm plus 1; a division would take most of the time */
 } sizes;
 
 static sizes sizes_of(lw_decomposition split) {
     const uint64_t size = split.tiles_per_part * split.tile;
-    return (sizes){split.larger_parts, size + split.tile, lw_part(split, split.larger_parts).begin, size};
+    return (sizes){split.larger_parts, size + split.tile, lw_part(split, split.larger_parts).begin, size,
+                   size & (size - 1) ? 0 : lw_log2(size) + 1};
 }
 
 /* How many of the first `parts` parts the rank gets. */
@@ -30,7 +33,7 @@ static uint64_t items_among(const lw_group *group, lw_decomposition split, int r
     if (!count) return 0;
     const sizes all = sizes_of(split);
     const uint64_t x = count - 1, larger_parts = all.larger_parts, larger_size = all.larger_size, edge = all.edge,
-                   size = all.size, part = PART_OF_X;
+                   size = all.size, shift = all.shift, part = PART_OF_X;
     const uint64_t whole =
         parts_among(group, rank, part) * size + parts_among(group, rank, lw_smaller(part, larger_parts)) * split.tile;
     return whole + (part % (uint64_t)group->size == (uint64_t)rank ? count - lw_part(split, part).begin : 0);
@@ -63,7 +66,7 @@ static lw_function place_in_input(const lw_group *group, lw_decomposition split,
         "{ const lw_u64 own = " EXPANDED_TEXT_OF(PART_OF_X) ", part = own * ranks + rank;"
                                                             " return x + (part - own) * size + (min(part, all_larger) "
                                                             "- min(own, larger_parts)) * tile - first; }",
-        larger_parts, edge, rank, LW_AS(larger_size, all.larger_size), LW_AS(size, all.size),
+        larger_parts, edge, rank, LW_AS(larger_size, all.larger_size), LW_AS(size, all.size), LW_AS(shift, all.shift),
         LW_AS(all_larger, all.larger_parts), LW_AS(tile, split.tile), LW_AS(ranks, group->size),
         LW_AS(first, group->offsets[group->rank]));
 }

@@ -1,7 +1,6 @@
 #include "mpi/rooms.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* Never 0, so that a room has an address. */
 static lw_status bytes_for(lw_type type, uint64_t count, uint64_t *bytes) {
@@ -30,11 +29,11 @@ lw_status lw_host_room(lw_group *group, lw_room room, lw_type type, uint64_t cou
     uint64_t bytes;
     LW_TRY(bytes_for(type, count, &bytes));
     if (bytes > lw_count(*kept)) {
-        free(lw_data(*kept));
+        void *memory;
+        LW_TRY(lw_free_pinned(group->ctx, lw_data(*kept)));
         *kept = (lw_array){0};
-        uint8_t *memory = calloc(bytes, 1);
-        if (!memory) return lw_out_of_memory();
-        *kept = LW_HOST(memory, bytes);
+        LW_TRY(lw_alloc_pinned(group->ctx, bytes, &memory));
+        *kept = lw_host(LW_U8, memory, bytes);
     }
     *array = lw_host(type, lw_data(*kept), count);
     return LW_OK;
@@ -43,9 +42,9 @@ lw_status lw_host_room(lw_group *group, lw_room room, lw_type type, uint64_t cou
 lw_status lw_free_rooms(lw_group *group) {
     lw_status status = LW_OK;
     for (lw_room room = 0; room < LW_ROOMS; room++) {
-        free(lw_data(group->host_rooms[room]));
+        const lw_status unpinned = lw_free_pinned(group->ctx, lw_data(group->host_rooms[room]));
         const lw_status freed = lw_free(group->ctx, group->device_rooms[room]);
-        if (freed != LW_OK) status = freed;
+        if (status == LW_OK) status = unpinned == LW_OK ? freed : unpinned;
     }
     return status;
 }

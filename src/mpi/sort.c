@@ -3,128 +3,38 @@
 #include "mpi/exchange.h"
 #include "mpi/meeting.h"
 #include "mpi/rooms.h"
+#include "mpi/runs.h"
 #include "mpi/splitters.h"
 #include <inttypes.h>
 
-/* Sorting again is quicker than merging more runs than this, or several that are shorter than this on average. */
-enum { MOST_MERGED_RUNS = 32, SHORTEST_MERGED_RUNS = 4096 };
-
-typedef struct {
-    lw_array keys, values;
-} items;
-
-typedef struct {
-    lw_group *group;
-    const lw_sort_options *options;
-    items input, output;
-    items sorted, spare; /* each has room for the input or the output */
-    bool has_values;
-} job;
-
-static items slice(const job *self, const items *all, uint64_t begin, uint64_t end) {
-    items part = {.keys = lw_slice(all->keys, begin, end - begin)};
-    if (self->has_values) part.values = lw_slice(all->values, begin, end - begin);
-    return part;
+static lw_status take_rooms(lw_runs *runs, const lw_items *input, lw_type value_type) {
+    lw_group *group = runs->group;
+    const lw_type key_type = lw_type_of(input->keys);
+    const uint64_t count = lw_larger(lw_count(input->keys), lw_count(runs->output.keys));
+    LW_TRY(lw_device_room(group, LW_KEYS_ROOM, key_type, count, &runs->sorted.keys));
+    LW_TRY(lw_device_room(group, LW_SPARE_KEYS_ROOM, key_type, count, &runs->received.keys));
+    if (!lw_is_given(&input->values.term)) return LW_OK;
+    LW_TRY(lw_device_room(group, LW_VALUES_ROOM, value_type, count, &runs->sorted.values));
+    return lw_device_room(group, LW_SPARE_VALUES_ROOM, value_type, count, &runs->received.values);
 }
 
-static lw_status sort(const job *self, items from, items to) {
-    lw_sort_options options = *self->options;
-    options.values = from.values;
-    options.values_out = to.values;
-    return lw_sort(self->group->ctx, from.keys, to.keys, &options);
-}
-
-static lw_status merge(const job *self, items first, items second, items to) {
-    const lw_merge_options options = {first.values, second.values, to.values, self->options->descending,
-                                      self->options->less};
-    return lw_merge(self->group->ctx, first.keys, second.keys, to.keys, &options);
-}
-
-/* Neighbouring runs are merged until two are left, and those into the output. */
-static lw_status merge_runs(const job *self, const uint64_t *cuts, uint64_t runs) {
-    const items *from = &self->spare, *to = &self->sorted;
-    for (uint64_t width = 1; width < runs; width *= 2) {
-        for (uint64_t k = 0; k < runs; k += 2 * width) {
-            const uint64_t begin = cuts[k], middle = cuts[lw_smaller(k + width, runs)],
-                           end = cuts[lw_smaller(k + 2 * width, runs)];
-            LW_TRY(merge(self, slice(self, from, begin, middle), slice(self, from, middle, end),
-                         2 * width < runs ? slice(self, to, begin, end) : self->output));
-        }
-        const items *emptied = from;
-        from = to, to = emptied;
-    }
-    return LW_OK;
-}
-
-static lw_status sort_again(const job *self) {
-    return sort(self, slice(self, &self->spare, 0, lw_count(self->output.keys)), self->output);
-}
-
-static uint64_t count_runs(const lw_group *group) {
-    uint64_t runs = 0;
-    for (int rank = 0; rank < group->size; rank++) runs += group->received[rank] < group->received[rank + 1];
-    return runs;
-}
-
-/* The rank's own piece is then still among its sorted items. */
-static lw_status merge_at_most_two(const job *self) {
-    const lw_group *group = self->group;
-    items runs[] = {slice(self, &self->spare, 0, 0), slice(self, &self->spare, 0, 0)}, *next = runs;
-    for (int rank = 0; rank < group->size && next < runs + 2; rank++) {
-        const uint64_t *cuts = (rank == group->rank ? group->sent : group->received) + rank;
-        if (cuts[0] < cuts[1])
-            *next++ = slice(self, rank == group->rank ? &self->sorted : &self->spare, cuts[0], cuts[1]);
-    }
-    return merge(self, runs[0], runs[1], self->output);
-}
-
-/* The pieces lie in the order of their ranks, which keeps this stable. */
-static lw_status combine(const job *self) {
-    const lw_group *group = self->group;
-    const uint64_t runs = count_runs(group);
-    if (runs <= 2) return merge_at_most_two(self);
-    const bool are_many = runs > MOST_MERGED_RUNS && !lw_is_given(&self->options->less.term);
-    if (are_many || lw_count(self->output.keys) / runs < SHORTEST_MERGED_RUNS) return sort_again(self);
-    uint64_t *cut = group->sent;
-    for (int rank = 1; rank <= group->size; rank++)
-        if (group->received[rank] > *cut) *++cut = group->received[rank];
-    return merge_runs(self, group->sent, runs);
-}
-
-/* Whichever way the pieces will be combined. */
-static lw_status rehearse_combining(const job *self) {
-    const uint64_t count = lw_count(self->output.keys);
-    const items first = slice(self, &self->spare, 0, count / 2), second = slice(self, &self->spare, count / 2, count);
-    LW_TRY(sort_again(self));
-    LW_TRY(merge(self, first, second, slice(self, &self->sorted, 0, count)));
-    return merge(self, first, second, self->output);
-}
-
-static lw_status take_rooms(job *self, lw_type value_type) {
-    lw_group *group = self->group;
-    const lw_type key_type = lw_type_of(self->input.keys);
-    const uint64_t count = lw_larger(lw_count(self->input.keys), lw_count(self->output.keys));
-    LW_TRY(lw_device_room(group, LW_KEYS_ROOM, key_type, count, &self->sorted.keys));
-    LW_TRY(lw_device_room(group, LW_SPARE_KEYS_ROOM, key_type, count, &self->spare.keys));
-    if (!self->has_values) return LW_OK;
-    LW_TRY(lw_device_room(group, LW_VALUES_ROOM, value_type, count, &self->sorted.values));
-    return lw_device_room(group, LW_SPARE_VALUES_ROOM, value_type, count, &self->spare.values);
-}
-
-static items own_sorted(const job *self) { return slice(self, &self->sorted, 0, lw_count(self->input.keys)); }
-
-static lw_status prepare(job *self, lw_type value_type) {
-    LW_TRY(lw_refuse_segments(&self->options->segments, self->options->row_length));
-    if (self->has_values != lw_is_given(&self->output.values.term))
+static lw_status check_options(const lw_sort_options *options, const lw_items *output) {
+    LW_TRY(lw_refuse_segments(&options->segments, options->row_length));
+    if (lw_is_given(&options->values.term) != lw_is_given(&options->values_out.term))
         return lw_refuse("set both values and values_out, or neither");
-    const uint64_t keys = lw_count(self->output.keys), values = lw_count(self->output.values);
-    if (lw_type_of(self->output.keys) && lw_type_of(self->output.values) && keys != values)
-        return lw_refuse("values_out has %" PRIu64 " items, but output has %" PRIu64, values, keys);
-    if (self->group->size == 1) return LW_OK;
-    LW_TRY(take_rooms(self, value_type));
-    LW_TRY(LW_DRY(self->group, sort(self, self->input, own_sorted(self))));
-    LW_TRY(LW_DRY(self->group, rehearse_combining(self)));
-    return sort(self, self->input, own_sorted(self));
+    const uint64_t keys = lw_count(output->keys), values = lw_count(output->values);
+    if (!lw_type_of(output->keys) || !lw_type_of(output->values) || keys == values) return LW_OK;
+    return lw_refuse("values_out has %" PRIu64 " items, but output has %" PRIu64, values, keys);
+}
+
+static lw_status sort_own(lw_runs *runs, const lw_items *input, lw_type value_type) {
+    LW_TRY(check_options(runs->options, &runs->output));
+    if (runs->group->size == 1) return LW_OK;
+    LW_TRY(take_rooms(runs, input, value_type));
+    const lw_items sorted = lw_items_within(&runs->sorted, 0, lw_count(input->keys));
+    LW_TRY(LW_DRY(runs->group, lw_sort_items(runs, *input, sorted)));
+    LW_TRY(lw_rehearse_combining(runs));
+    return lw_sort_items(runs, *input, sorted);
 }
 
 static lw_status check_wanted_counts(const lw_group *group) {
@@ -146,39 +56,35 @@ static lw_status learn_received_cuts(lw_group *group) {
 
 static lw_status move(lw_group *group, lw_array from, lw_array to, lw_status *status) {
     const lw_exchange exchange = {
-        from, to, lw_type_of(from), !group->is_staged, !group->is_staged, count_runs(group) <= 2};
+        from, to, lw_type_of(from), !group->is_staged, !group->is_staged, lw_uses_own_piece_in_place(group)};
     return lw_run_exchange(group, &exchange, status);
 }
 
-static lw_status sort_all(job *self) {
-    lw_group *group = self->group;
+static lw_status sort_all(lw_runs *runs, const lw_items *input) {
+    lw_group *group = runs->group;
     LW_TRY(lw_check_group(group));
-    const lw_order_options order = {self->options->descending, self->options->less};
+    const lw_order_options order = {runs->options->descending, runs->options->less};
     /* Values are converted before they travel, since indices are wider than most outputs. */
-    const lw_type value_type = lw_type_of(lw_type_of(self->output.values) ? self->output.values : self->input.values);
+    const lw_type value_type = lw_type_of(lw_type_of(runs->output.values) ? runs->output.values : input->values);
     const lw_agenda agenda = {"sort",
-                              {lw_type_term(lw_type_of(self->input.keys)), lw_type_term(value_type), order.descending,
+                              {lw_type_term(lw_type_of(input->keys)), lw_type_term(value_type), order.descending,
                                lw_is_given(&order.less.term)},
-                              lw_count(self->input.keys),
-                              lw_count(self->output.keys)};
-    LW_TRY(lw_meet(group, prepare(self, value_type), agenda));
-    if (group->size == 1) return lw_agree(group, sort(self, self->input, self->output));
+                              lw_count(input->keys),
+                              lw_count(runs->output.keys)};
+    LW_TRY(lw_meet(group, sort_own(runs, input, value_type), agenda));
+    if (group->size == 1) return lw_agree(group, lw_sort_items(runs, *input, runs->output));
     LW_TRY(check_wanted_counts(group));
-    LW_TRY(lw_find_splitters(group, own_sorted(self).keys, &order));
+    LW_TRY(lw_find_splitters(group, lw_slice(runs->sorted.keys, 0, agenda.count), &order));
     LW_TRY(learn_received_cuts(group));
     lw_status status = LW_OK;
-    LW_TRY(move(group, self->sorted.keys, self->spare.keys, &status));
-    if (self->has_values) LW_TRY(move(group, self->sorted.values, self->spare.values, &status));
-    return lw_agree(group, status == LW_OK ? combine(self) : status);
+    LW_TRY(move(group, runs->sorted.keys, runs->received.keys, &status));
+    if (value_type) LW_TRY(move(group, runs->sorted.values, runs->received.values, &status));
+    return lw_agree(group, status == LW_OK ? lw_combine_runs(runs) : status);
 }
 
 lw_status lw_mpi_sort(lw_group *group, lw_array keys, lw_array output, const lw_sort_options *options) {
     static const lw_sort_options defaults;
     if (!options) options = &defaults;
-    job self = {group,
-                options,
-                {keys, options->values},
-                {output, options->values_out},
-                .has_values = lw_is_given(&options->values.term)};
-    return lw_within(__func__, sort_all(&self));
+    lw_runs runs = {group, options, .output = {output, options->values_out}};
+    return lw_within(__func__, sort_all(&runs, &(lw_items){keys, options->values}));
 }

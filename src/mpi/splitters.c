@@ -5,11 +5,10 @@
 
 #include "core/log2.h"
 #include "core/numbers.h"
+#include "core/tuning.h"
 #include "mpi/meeting.h"
 #include <stdlib.h>
 #include <string.h>
-
-enum { PIVOTS = 32 }; /* for each boundary in a round */
 
 typedef struct {
     uint64_t target;    /* how many items go before it */
@@ -68,7 +67,7 @@ static uint64_t draw_candidate(const boundary *b, unsigned k, uint64_t random) {
     if (k % 2) return b->own.begin + random % window;
     const uint64_t guess = (uint64_t)(__extension__(unsigned __int128)(b->target - b->sums.begin) * window /
                                       (b->sums.end - b->sums.begin));
-    const uint64_t spread = (uint64_t)1 << lw_log2(window) / 2, place = guess + spread * k / (PIVOTS / 2);
+    const uint64_t spread = (uint64_t)1 << lw_log2(window) / 2, place = guess + spread * k / (LW_PIVOTS / 2);
     return b->own.begin + lw_smaller(place > spread ? place - spread : 0, window - 1);
 }
 
@@ -81,7 +80,7 @@ static void draw_bids(search *self) {
     uint64_t random = lw_mix((uint64_t)group->rank << 32, self->round);
     self->count = 0;
     for (const boundary *b = self->boundaries; b < self->boundaries + group->size - 1; b++) {
-        for (unsigned k = 0; k < PIVOTS && is_open(b); k++, self->count++) {
+        for (unsigned k = 0; k < LW_PIVOTS && is_open(b); k++, self->count++) {
             self->places[self->count] = draw_candidate(b, k, random = lw_mix(random, 0));
             const uint64_t ticket = draw_ticket(group->rank, b->own.end - b->own.begin, random = lw_mix(random, 0));
             memcpy(self->bids + self->count * self->bid_size, &ticket, sizeof ticket);
@@ -124,7 +123,7 @@ static lw_status refuse_order(void) {
 static lw_status narrow(search *self, boundary *b, uint64_t first) {
     const boundary old = *b;
     bool is_within = true;
-    for (uint64_t k = first; k < first + PIVOTS; k++) {
+    for (uint64_t k = first; k < first + LW_PIVOTS; k++) {
         const uint64_t place = self->places[k], before = self->sums[k];
         is_within &= old.own.begin <= place && place <= old.own.end;
         if (before >= b->target && before < b->sums.end) {
@@ -144,7 +143,7 @@ static lw_status narrow_all(search *self) {
     for (boundary *b = self->boundaries; b < self->boundaries + self->group->size - 1; b++) {
         if (!is_open(b)) continue;
         if (narrow(self, b, first) != LW_OK) status = LW_ERROR_ARGUMENT;
-        first += PIVOTS;
+        first += LW_PIVOTS;
     }
     return status;
 }
@@ -179,7 +178,7 @@ static lw_status run_rounds(search *self) {
 
 static lw_status begin(search *self) {
     const lw_group *group = self->group;
-    const size_t most = PIVOTS * (size_t)group->size;
+    const size_t most = LW_PIVOTS * (size_t)group->size;
     self->key_size = lw_size_of(lw_type_of(self->sorted));
     self->bid_size = sizeof(uint64_t) + self->key_size;
     self->boundaries = calloc((size_t)group->size, sizeof *self->boundaries);

@@ -31,6 +31,8 @@ add_rank_tests(cpu 3 "sweeps;moves;errors")
 if(NOT LANEWORK_SANITIZE)
   add_rank_tests(cpu 1 "sweeps;moves")
   add_rank_tests(cpu 2 "sweeps;moves;errors;large")
+  # Five runs take three levels of merges, each with one left over.
+  add_rank_tests(cpu 5 moves)
   add_rank_tests(cpu 8 "sweeps;moves;errors")
   add_rank_tests(sim 3 "moves;errors" LANEWORK_MPI_STAGING=1)
   add_mpi_test(mpi_start "${CMAKE_CURRENT_SOURCE_DIR}/start.sh;${PROJECT_BINARY_DIR};${MPIEXEC_EXECUTABLE};${MPI_C_COMPILER}")

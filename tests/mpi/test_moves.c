@@ -1,13 +1,14 @@
 /* Sorts and rebalancing, which move items between ranks. */
 #include "ranks.h"
 
-typedef enum { UNIFORM, FEW, EQUAL, RISING, FALLING, PATTERNS } pattern;
+typedef enum { UNIFORM, FEW, SOME, EQUAL, RISING, FALLING, PATTERNS } pattern;
 
 static lw_array keys_in(pattern kind, lw_type type, uint64_t count) {
     const lw_array all = on_host(type, count);
     const long double odd_ones[] = {NAN, -NAN, 0.0, -0.0, -INFINITY};
     for (uint64_t k = 0; k < count; k++) {
-        const uint64_t numbers[PATTERNS] = {random_below(1U << 31), random_below(5), 7, k / 3, count - k};
+        const uint64_t numbers[PATTERNS] = {
+            random_below(1U << 31), random_below(5), random_below(100), 7, k / 3, count - k};
         const long double number = type == LW_F32 && kind == FEW ? odd_ones[numbers[FEW]] : numbers[kind];
         store_number(type, (char *)lw_data(all) + k * lw_size_of(type), number);
     }
@@ -62,6 +63,16 @@ static void orders(uint64_t total, const layout *parts, unsigned number) {
 }
 
 TEST(a_sort_follows_the_order_of_one_device) { for_each_layout(orders); }
+
+/* One core merges these in chunks, unless one key fills most of a rank. */
+TEST(long_runs_merge_stably) {
+    const uint64_t total = runs_on("cpu") && ranks <= 5 ? 300000 * (uint64_t)ranks : 0;
+    const layout even = make_layout(total, 0);
+    for (pattern kind = UNIFORM; kind <= SOME; kind++) {
+        sort(keys_in(kind, LW_U32, total), &even, &even, true, (lw_sort_options){.descending = kind == SOME});
+        free_arrays();
+    }
+}
 
 TEST(columns_are_sorted_in_place) {
     const uint64_t total = 5000 * (uint64_t)ranks;
@@ -128,5 +139,5 @@ TEST(plain_memory_goes_to_mpi_itself_unless_it_is_staged) {
 }
 
 ON_RANKS(T(a_sort_is_stable_and_exact_and_moves_each_item_once), T(a_sort_follows_the_order_of_one_device),
-         T(columns_are_sorted_in_place), T(any_decomposition_is_dealt_in_turn),
+         T(long_runs_merge_stably), T(columns_are_sorted_in_place), T(any_decomposition_is_dealt_in_turn),
          T(plain_memory_goes_to_mpi_itself_unless_it_is_staged))

@@ -58,15 +58,26 @@ static void reductions(uint64_t total, const layout *parts, unsigned number) {
 
 TEST(reductions_keep_order_and_accumulators) { for_each_layout(reductions); }
 
-TEST(sums_of_floats_have_the_same_bits_on_each_rank_and_run) {
+static void expect_same_sums(lw_group *on) {
     const lw_array items = LW_MAP(LW_F32, lw_indices(9999 * (uint64_t)rank + 1), LW_FN("1.0f / (x + 1 + rank)", rank));
     float sums[MOST_RANKS], sum, first = 0;
+    double wanted = 0;
+    for (int k = 0; k < ranks; k++)
+        for (int x = 0; x <= 9999 * k; x++) wanted += 1.0 / (x + 1 + k);
     for (int run = 0; run < 3; run++) {
-        OK(lw_mpi_reduce(group, items, LW_HOST(&sum, 1), LW_SUM, NULL));
+        OK(lw_mpi_reduce(on, items, LW_HOST(&sum, 1), LW_SUM, NULL));
         MPI_Allgather(&sum, 1, MPI_FLOAT, sums, 1, MPI_FLOAT, MPI_COMM_WORLD);
         if (!run) first = sum;
-        for (int k = 0; k < ranks; k++) assert_true(sums[k] == first && first >= 1);
+        for (int k = 0; k < ranks; k++) assert_true(sums[k] == first && fabs(first / wanted - 1) < 1e-4);
     }
+}
+
+TEST(sums_of_floats_have_the_same_bits_on_each_rank_and_run) {
+    lw_group *mixed;
+    expect_same_sums(group);
+    OK(lw_mpi_open(rank % 2 ? "sim" : NULL, MPI_COMM_WORLD, &mixed));
+    expect_same_sums(mixed);
+    OK(lw_mpi_close(mixed));
 }
 
 static void scan(lw_array all, const layout *parts, lw_type type, lw_function function, bool is_inclusive,

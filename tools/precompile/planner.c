@@ -47,7 +47,7 @@ static lw_status plan(planner *plans, const char *line, resizing resize, recorde
     static const uint32_t multiprocessors[] = {2, 16, 128};
     LW_TRY(read_call(line, resize, call));
     for (size_t k = 0; k < sizeof multiprocessors / sizeof *multiprocessors; k++) {
-        plans->context.device->multiprocessors = multiprocessors[k];
+        plans->context.device->info.multiprocessors = multiprocessors[k];
         const lw_status status = lw_invoke(&plans->context, call->signature, &call->operands);
         if (status != PLANNED) LW_TRY(status);
     }

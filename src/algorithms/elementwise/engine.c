@@ -46,7 +46,8 @@ static void run_on_cpu(lw_job *job, const lw_pass *pass, lw_kernel *kernel) {
 
 static lw_range find_body(const lw_job *job, const lw_pass *pass, uint64_t tile) {
     /* A small call ends soonest with a thread for every item. */
-    if (job->count <= (uint64_t)job->call.ctx->device->multiprocessors * LW_SMALL_CALL_ITEMS) return (lw_range){0, 0};
+    if (job->count <= (uint64_t)job->call.ctx->device->info.multiprocessors * LW_SMALL_CALL_ITEMS)
+        return (lw_range){0, 0};
     lw_range body = {items_before_line(&job->call, pass->lead), job->count};
     bool is_shifted = false;
     for (unsigned k = 0; k < pass->stream_count; k++)

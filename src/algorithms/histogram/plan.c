@@ -17,7 +17,7 @@ static uint32_t choose_copy_bits(const lw_histogram_job *job, uint64_t tallies, 
 }
 
 static void plan_loops(lw_histogram_job *job, const lw_device *device, uint64_t size) {
-    job->parts = choose_parts(job, LW_CPU_PARALLEL_WORK / LW_INDEXING_WORK, device->multiprocessors);
+    job->parts = choose_parts(job, LW_CPU_PARALLEL_WORK / LW_INDEXING_WORK, device->info.multiprocessors);
     const uint32_t copy_bits =
         choose_copy_bits(job, job->bins + 1, LW_CPU_COPIED_TALLY_BYTES / size, LW_CPU_TALLY_COPIES);
     job->call.words[LW_COPY_BITS_WORD] = copy_bits;
@@ -49,8 +49,8 @@ static void plan_caches(lw_histogram_job *job, uint64_t blocks, uint64_t room, u
 
 static void plan_blocks(lw_histogram_job *job, const lw_device *device, uint64_t size) {
     const uint64_t room = device->info.max_shared_bytes - LW_RESERVED_SHARED_BYTES;
-    const uint64_t blocks =
-        lw_larger((uint64_t)device->multiprocessors * (LW_COUNTING_THREADS / job->threads), LW_FEWEST_COUNTING_BLOCKS);
+    const uint64_t blocks = lw_larger((uint64_t)device->info.multiprocessors * (LW_COUNTING_THREADS / job->threads),
+                                      LW_FEWEST_COUNTING_BLOCKS);
     job->caches = job->bins >= room / size;
     if (job->caches)
         plan_caches(job, blocks, room, size);

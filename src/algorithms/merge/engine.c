@@ -25,7 +25,7 @@ static void choose_block(lw_merge_plan *plan, const lw_device *device, const lw_
     const bool is_tiny = request->is_sort && device->info.is_gpu && item_size(request) <= LW_TINY_SORTED_BYTES &&
                          request->count <= LW_TINY_MERGE_SORT_ITEMS;
     const bool is_quick = is_tiny || (request->is_sort && fitting > LW_MERGED_ITEMS &&
-                                      request->count / device->multiprocessors < LW_SMALL_MERGE_SORT_ITEMS);
+                                      request->count / device->info.multiprocessors < LW_SMALL_MERGE_SORT_ITEMS);
     const uint32_t most = is_tiny            ? LW_TINY_SORTED_ITEMS
                           : is_quick         ? LW_QUICKLY_SORTED_ITEMS
                           : request->is_sort ? LW_SORTED_ITEMS
@@ -38,7 +38,7 @@ static void choose_block(lw_merge_plan *plan, const lw_device *device, const lw_
 static void spread_tiles(lw_merge_plan *plan, const lw_device *device, uint64_t count) {
     uint64_t tiles = 1;
     while (tiles < lw_parts_of(count, plan->tile)) tiles <<= plan->way_bits;
-    if (tiles > device->multiprocessors) tiles = device->multiprocessors;
+    if (tiles > device->info.multiprocessors) tiles = device->info.multiprocessors;
     const uint64_t tile = lw_parts_of(lw_parts_of(count, tiles), device->info.warp_size) * device->info.warp_size;
     if (tile < plan->tile) plan->tile = (uint32_t)tile;
 }
@@ -67,7 +67,7 @@ static bool plan_blocks(lw_merge_plan *plan, const lw_device *device, const lw_m
 
 /* A power of two of tiles wastes no stage. Where a CPU's threads cannot share that evenly, each gets several. */
 static uint64_t cpu_tile(const lw_device *device, uint64_t count, uint64_t most) {
-    const uint64_t threads = device->multiprocessors,
+    const uint64_t threads = device->info.multiprocessors,
                    wanted = threads & (threads - 1) ? LW_UNEVEN_MERGED_TILES * threads : threads;
     uint64_t tiles = 1;
     while (count / tiles > most || (tiles < wanted && count / tiles / 2 >= LW_CPU_LEAST_MERGED_TILE)) tiles *= 2;
@@ -124,7 +124,7 @@ void lw_emit_merge_kernel(lw_program *program, const lw_merge_plan *plan, const 
 /* Few warps are spread over the device, since each waits for memory throughout. */
 static uint64_t splitting_blocks(const lw_device *device, const lw_merge_plan *plan, uint64_t portions) {
     const uint64_t needed = lw_parts_of(2 * portions, plan->threads);
-    return needed > device->multiprocessors ? needed : device->multiprocessors;
+    return needed > device->info.multiprocessors ? needed : device->info.multiprocessors;
 }
 
 lw_status lw_run_merge_pass(lw_call *call, lw_kernel *kernel, const lw_merge_plan *plan, uint32_t pass,
@@ -155,7 +155,8 @@ lw_status lw_run_merge_pass(lw_call *call, lw_kernel *kernel, const lw_merge_pla
 
 lw_status lw_run_merge_stage(lw_call *call, lw_kernel *kernel, const lw_merge_plan *plan) {
     const uint64_t portions = portions_of(plan);
-    const bool are_few = !plan->is_serial && portions / call->ctx->device->multiprocessors < LW_BLOCK_SPLIT_PORTIONS;
+    const bool are_few =
+        !plan->is_serial && portions / call->ctx->device->info.multiprocessors < LW_BLOCK_SPLIT_PORTIONS;
     if (plan->tiles > 1)
         LW_TRY(lw_run_merge_pass(call, kernel, plan, are_few ? LW_PASS_SPLIT_FEW : LW_PASS_SPLIT, portions));
     return lw_run_merge_pass(call, kernel, plan, LW_PASS_MERGE, portions);

@@ -115,7 +115,7 @@ static lw_status find_kernel(const search_job *job, lw_kernel **kernel) {
 /* On a GPU, batches pay where the needles fill the device and are dense enough to share nodes. */
 static bool are_too_few_to_batch(const lw_device *device, uint64_t keys, uint64_t needles) {
     if (device->backend->run_loop) return needles < LW_CPU_NEEDLES / 4;
-    return needles < (uint64_t)device->multiprocessors * LW_UNBATCHED_NEEDLES ||
+    return needles < (uint64_t)device->info.multiprocessors * LW_UNBATCHED_NEEDLES ||
            needles < keys / LW_KEYS_PER_BATCHED_NEEDLE;
 }
 

@@ -37,7 +37,7 @@ static lw_status launch(sorted_job *job, lw_kernel *kernel, uint64_t count) {
     LW_TRY(lw_run_strided(call, kernel, 1, (lw_stride){job->threads, 0, 1, 1}));
     call->words[LW_PASS_WORD] = LW_PASS_BATCHES;
     const uint64_t pairs = count ? count - 1 : 0,
-                   most = (uint64_t)device->multiprocessors * LW_TESTING_THREADS * job->batch;
+                   most = (uint64_t)device->info.multiprocessors * LW_TESTING_THREADS * job->batch;
     const uint64_t work = lw_size_of(job->keys.shape->type) + lw_work_of((lw_node[]){job->keys, job->less}, 2);
     return lw_run_strided(call, kernel, device->backend->run_loop || pairs < most ? pairs : most,
                           (lw_stride){job->threads, 0, job->threads * job->batch, work});

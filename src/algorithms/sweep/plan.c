@@ -74,7 +74,7 @@ static uint32_t choose_steps(const lw_sweep_plan *plan, const lw_device *device)
     const uint64_t packs = lw_decompose_blocked(work, (uint64_t)plan->threads * plan->pack).parts;
     const uint64_t tiles = packs <= LW_LONE_TILE_PACKS              ? 1
                            : packs <= family * LW_FAMILY_TILE_PACKS ? family
-                                                                    : device->multiprocessors;
+                                                                    : device->info.multiprocessors;
     const uint64_t tile_items =
         lw_decompose_blocked(work, tiles).parts + (LW_HAS_BOUNDS(job->marks) ? LW_SNAP_ITEMS : 0);
     const uint64_t steps = lw_decompose_blocked(tile_items, (uint64_t)plan->threads * plan->group).parts;
@@ -167,7 +167,7 @@ static uint32_t choose_tile_rows(const lw_sweep_plan *plan) {
  * Returns their stride. */
 static uint32_t spread_segments(lw_sweep_plan *plan, uint64_t work, uint32_t longest) {
     const uint32_t step_items = plan->threads * plan->group;
-    const uint64_t even = lw_decompose_blocked(work, plan->job->call.ctx->device->multiprocessors).parts;
+    const uint64_t even = lw_decompose_blocked(work, plan->job->call.ctx->device->info.multiprocessors).parts;
     const uint32_t stride = even < longest ? larger((uint32_t)even, step_items / 2) : longest;
     const uint32_t steps = (uint32_t)lw_decompose_blocked(stride * 3 / 2 + plan->snap, step_items).parts | 1;
     set_steps(plan, smaller(steps, plan->most_steps));
@@ -201,7 +201,7 @@ void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan) {
     const bool is_plain_total = job->request->kind == LW_TOTAL && !may_stop_early(job);
     plan->waits = device->keeps_blocks_running && (device->backend->run_loop ? !is_plain_total : !plan->is_serial);
     plan->stops_early = may_stop_early(job) && plan->waits;
-    plan->workers = plan->is_serial ? 0 : device->multiprocessors * (plan->stops_early ? LW_SEARCHING_BLOCKS : 1);
+    plan->workers = plan->is_serial ? 0 : device->info.multiprocessors * (plan->stops_early ? LW_SEARCHING_BLOCKS : 1);
     /* That slows down plain totals and sweeps with marks. */
     plan->prefetches_tile = job->marks == LW_BY_NOTHING && !plan->stops_early &&
                             (LW_SCANS(job->request->kind) || !lw_is_memory(plan->source.shape));

@@ -41,7 +41,7 @@ static bool plan_lanes(lw_top_job *job, const lw_device *device) {
     return true;
 }
 
-static bool has_few_rows(const lw_top_job *job) { return job->rows <= job->call.ctx->device->multiprocessors; }
+static bool has_few_rows(const lw_top_job *job) { return job->rows <= job->call.ctx->device->info.multiprocessors; }
 
 static uint64_t most_sorted(uint64_t threads) { return threads * (LW_TOP_SORTED_ITEMS - 1); }
 
@@ -53,7 +53,7 @@ static uint64_t sorted_items(uint64_t count, uint32_t threads) {
 /* Small blocks wait less at their barriers, and large ones are through a lone row sooner. */
 static uint32_t choose_threads(const lw_top_job *job, const lw_device *device) {
     uint32_t most = LW_TOP_THREADS;
-    if (job->k <= LW_TOP_COUNTED_K && job->rows * job->width / device->multiprocessors > LW_TOP_MANY_KEYS)
+    if (job->k <= LW_TOP_COUNTED_K && job->rows * job->width / device->info.multiprocessors > LW_TOP_MANY_KEYS)
         most = LW_TOP_FEWER_THREADS;
     const uint32_t for_row = power_covering(lw_smaller(lw_parts_of(job->width, job->traits.items), most));
     const uint32_t for_k = power_covering(lw_parts_of(job->k, LW_TOP_SORTED_ITEMS - 1));
@@ -114,7 +114,7 @@ static bool plan_for_threads(lw_top_job *job, const lw_device *device) {
     traits->threads = lw_striding_threads(device, LW_SERIAL_THREADS);
     job->quota = job->k;
     job->capacity = lw_larger(job->k * LW_TOP_POOLED_KS, LW_TOP_RANKED_ITEMS);
-    job->workers = (uint64_t)device->multiprocessors * traits->threads;
+    job->workers = (uint64_t)device->info.multiprocessors * traits->threads;
     job->workers = lw_smaller(job->workers, job->rows * lw_top_stage_at(job, 0).parts);
     job->sorts = job->k > LW_TOP_SERIAL_K;
     const uint64_t items = job->capacity + LW_TOP_SIFTED_ITEMS + LW_TOP_RANKED_ITEMS;
@@ -123,11 +123,11 @@ static bool plan_for_threads(lw_top_job *job, const lw_device *device) {
     lw_call_size_scratch(&job->call, LW_TOP_ROOM_WORD, lw_scratch_bytes(2 * job->workers, bytes));
     /* A few threads that select are slower than all of them sorting. */
     return !job->sorts || (job->k <= job->width / LW_TOP_SERIAL_SORTED_SHARE &&
-                           job->workers * LW_TOP_SERIAL_SORTED_SHARE >= device->multiprocessors);
+                           job->workers * LW_TOP_SERIAL_SORTED_SHARE >= device->info.multiprocessors);
 }
 
 static lw_top_stage cut(const lw_top_job *job, uint64_t length, lw_top_traits traits) {
-    const uint64_t multiprocessors = job->call.ctx->device->multiprocessors;
+    const uint64_t multiprocessors = job->call.ctx->device->info.multiprocessors;
     uint64_t tile = (uint64_t)traits.threads * traits.items, least = job->quota * LW_TOP_PART_QUOTAS;
     uint64_t tasks = multiprocessors * lw_larger(LW_TOP_BUSY_THREADS / traits.threads, 1);
     if (traits.method == LW_TOP_BY_THREADS) {

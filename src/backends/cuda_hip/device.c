@@ -61,7 +61,7 @@ static lw_status describe(gpu_device *gpu) {
                    {constants->max_block_y, &device->max_block.y},
                    {constants->max_block_z, &device->max_block.z},
                    {constants->warp_size, &device->info.warp_size},
-                   {constants->multiprocessors, &device->multiprocessors}};
+                   {constants->multiprocessors, &device->info.multiprocessors}};
     for (size_t k = 0; k < sizeof queries / sizeof *queries; k++)
         LW_TRY(CALL(vendor, device_attribute, (int *)queries[k].value, queries[k].attribute, gpu->handle));
 

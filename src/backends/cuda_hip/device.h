@@ -67,6 +67,8 @@ lw_status lw_gpu_wait(lw_device *device);
 lw_status lw_gpu_allocate(lw_device *device, size_t size, lw_buffer *buffer);
 lw_status lw_gpu_allocate_unpooled(lw_device *device, size_t size, lw_buffer *buffer);
 lw_status lw_gpu_release(lw_device *device, lw_buffer buffer);
+lw_status lw_gpu_allocate_pinned(lw_device *device, size_t size, void **memory);
+lw_status lw_gpu_release_pinned(lw_device *device, void *memory);
 lw_status lw_gpu_copy(lw_device *device, lw_copy_job copy);
 lw_status lw_gpu_copy_within(lw_device *device, lw_location to, lw_location from, size_t size);
 bool lw_gpu_can_reach(lw_device *device, const void *start, size_t size);
@@ -81,11 +83,11 @@ void lw_gpu_unload(lw_device *device, lw_kernel *kernel);
 lw_status lw_gpu_function_for(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_gpu_function *function);
 lw_status lw_gpu_launch(lw_device *device, lw_kernel *kernel, const lw_grid *grid, lw_words arguments);
 
-#define LW_GPU_BACKEND_FUNCTIONS                                                                                    \
-    .is_gpu = lw_is_vendors_gpu, .close = lw_gpu_close, .wait = lw_gpu_wait, .is_capturing = lw_gpu_is_capturing,   \
-    .allocate = lw_gpu_allocate, .allocate_unpooled = lw_gpu_allocate_unpooled, .release = lw_gpu_release,          \
-    .copy = lw_gpu_copy, .copy_within = lw_gpu_copy_within, .can_reach = lw_gpu_can_reach,                          \
-    .find_compiler = lw_gpu_find_compiler, .compile = lw_gpu_compile, .load = lw_gpu_load, .unload = lw_gpu_unload, \
-    .launch = lw_gpu_launch
+#define LW_GPU_BACKEND_FUNCTIONS                                                                                   \
+    .is_gpu = lw_is_vendors_gpu, .close = lw_gpu_close, .wait = lw_gpu_wait, .is_capturing = lw_gpu_is_capturing,  \
+    .allocate = lw_gpu_allocate, .allocate_unpooled = lw_gpu_allocate_unpooled, .release = lw_gpu_release,         \
+    .copy = lw_gpu_copy, .copy_within = lw_gpu_copy_within, .allocate_pinned = lw_gpu_allocate_pinned,             \
+    .release_pinned = lw_gpu_release_pinned, .can_reach = lw_gpu_can_reach, .find_compiler = lw_gpu_find_compiler, \
+    .compile = lw_gpu_compile, .load = lw_gpu_load, .unload = lw_gpu_unload, .launch = lw_gpu_launch
 
 #endif

@@ -20,6 +20,12 @@ lw_status lw_gpu_release(lw_device *device, lw_buffer buffer) {
     return CALL_IN(device, release, buffer, device->stream);
 }
 
+lw_status lw_gpu_allocate_pinned(lw_device *device, size_t size, void **memory) {
+    return CALL_IN(device, allocate_pinned, memory, size, 0);
+}
+
+lw_status lw_gpu_release_pinned(lw_device *device, void *memory) { return CALL_IN(device, release_pinned, memory); }
+
 static bool is_mapped(lw_device *device, const void *address) {
     void *as_seen = NULL;
     return RESULT_IN(device, pointer_attribute, &as_seen, vendor_of(device)->constants->device_pointer,
@@ -39,7 +45,7 @@ bool lw_gpu_can_reach(lw_device *device, const void *start, size_t size) {
 }
 
 static lw_status make_bounce_buffer(lw_device *device, lw_bounce_buffer *bounce) {
-    if (!bounce->memory) LW_TRY(CALL_IN(device, allocate_pinned, &bounce->memory, LW_BOUNCE_BYTES, 0));
+    if (!bounce->memory) LW_TRY(lw_gpu_allocate_pinned(device, LW_BOUNCE_BYTES, &bounce->memory));
     if (bounce->event) return LW_OK;
     return CALL_IN(device, create_event, &bounce->event, (unsigned)vendor_of(device)->constants->no_timing);
 }

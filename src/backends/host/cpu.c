@@ -22,7 +22,7 @@ static lw_status open_device(int variant, lw_device **device) {
     if (variant >= 0) return lw_fail(LW_ERROR_UNAVAILABLE, "cpu takes no number; OMP_NUM_THREADS sets its threads");
     LW_TRY(open_for(lw_native_options, device));
     lw_make_threads_safe_to_fork();
-    (*device)->multiprocessors = (uint32_t)omp_get_max_threads();
+    (*device)->info.multiprocessors = (uint32_t)omp_get_max_threads();
     lw_list_runnable_targets((*device)->targets);
     snprintf((*device)->info.description, sizeof(*device)->info.description, "%d threads, %s", omp_get_max_threads(),
              (*device)->targets[0] ? (*device)->targets[0] : "no named target");

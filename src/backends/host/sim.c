@@ -32,7 +32,7 @@ static lw_status open_device(int variant, lw_device **device) {
     const char *const options[] = {"-Og", "-g", warps[size].option, NULL};
     LW_TRY(lw_host_open(options, lanes, device));
     LW_TRY(lw_host_require_compiler(*device));
-    (*device)->multiprocessors = 1;
+    (*device)->info.multiprocessors = 1;
     lw_host_of(*device)->is_simulator = true;
     lw_host_of(*device)->random = seed;
     snprintf((*device)->info.description, sizeof(*device)->info.description,

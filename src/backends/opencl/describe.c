@@ -106,7 +106,7 @@ static lw_status find_limits(opencl_device *opencl) {
     device->max_block = (lw_dim3){threads, threads, at_most(threads, 64)};
     /* No query gives this limit, and drivers keep the number in 32 bits. */
     device->max_row_threads = INT32_MAX;
-    device->multiprocessors = DEVICE_INFO(id, cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS);
+    device->info.multiprocessors = DEVICE_INFO(id, cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS);
     opencl->max_allocation = DEVICE_INFO(id, cl_ulong, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     opencl->max_argument_bytes = DEVICE_INFO(id, size_t, CL_DEVICE_MAX_PARAMETER_SIZE);
     return LW_OK;

@@ -79,8 +79,8 @@ static void make_plan(const lw_sort_job *job, lw_cpu_sort_plan *plan) {
     plan->arrivals = plan->tickets = plan->long_count = 0;
     plan->has_bad_offsets = false;
     plan->first_room = whole_lines(sizeof *plan + count / LW_CPU_LONE_ITEMS * sizeof(lw_range));
-    if (count > LW_CPU_LONE_ITEMS && job->call->ctx->device->multiprocessors > 1) {
-        plan->workers = lw_smaller(job->call->ctx->device->multiprocessors, count / LW_CPU_WORKER_ITEMS);
+    if (count > LW_CPU_LONE_ITEMS && job->call->ctx->device->info.multiprocessors > 1) {
+        plan->workers = lw_smaller(job->call->ctx->device->info.multiprocessors, count / LW_CPU_WORKER_ITEMS);
         /* A segment that threads should share must be too long for a leaf. */
         plan->leaf_items =
             lw_smaller(plan->leaf_items, lw_larger(LW_CPU_LONE_ITEMS, count / plan->workers / LW_CPU_LONE_PARTS));

@@ -91,7 +91,7 @@ static void plan_tables(const lw_sort_job *job, lw_radix_plan *plan) {
 }
 
 uint32_t lw_sorting_blocks(const lw_sort_job *job, lw_radix_shape shape, uint64_t units) {
-    const uint64_t resident = (uint64_t)job->call->ctx->device->multiprocessors * shape.resident;
+    const uint64_t resident = (uint64_t)job->call->ctx->device->info.multiprocessors * shape.resident;
     return (uint32_t)lw_smaller(units, lw_larger(resident, LW_FEWEST_SORTING_BLOCKS));
 }
 
@@ -104,7 +104,7 @@ static bool tables_fit(const lw_sort_job *job, const lw_radix_plan *plan) {
  * group's counts have 32 bits. */
 static bool plan_strips(const lw_sort_job *job, lw_radix_plan *plan) {
     const lw_device *device = job->call->ctx->device;
-    const uint64_t share = lw_parts_of(job->count, device->multiprocessors);
+    const uint64_t share = lw_parts_of(job->count, device->info.multiprocessors);
     const uint32_t bits = lw_code_bits(job->keys.type);
     if (plan->is_segmented || !device->keeps_blocks_running) return false;
     const uint64_t most_tiles = bits > 32 ? LW_SCATTERED_WIDE_TILES : LW_SCATTERED_TILES;
