@@ -89,7 +89,7 @@ static lw_status send_and_receive(const lw_group *group, const side *source, con
 
 lw_status lw_run_exchange(lw_group *group, const lw_exchange *exchange, lw_status *status) {
     const size_t item_size = lw_size_of(exchange->type);
-    side source = {0}, target = {0};
+    side source, target;
     posted list = {NULL, 0};
     if (*status == LW_OK) *status = prepare(group, exchange, &source, &target);
     if (*status == LW_OK) *status = copy_others(group, &source, true);
@@ -98,8 +98,9 @@ lw_status lw_run_exchange(lw_group *group, const lw_exchange *exchange, lw_statu
         list.requests = calloc(2 * (size_t)group->size + bytes / LW_MESSAGE_BYTES, sizeof(MPI_Request));
         if (!list.requests) *status = lw_out_of_memory();
     }
-    lw_status shared = lw_agree(group, *status);
-    if (shared == LW_OK && list.requests) shared = send_and_receive(group, &source, &target, item_size, &list);
+    if (*status != LW_OK) return lw_agree(group, *status);
+    lw_status shared = lw_agree(group, LW_OK);
+    if (shared == LW_OK) shared = send_and_receive(group, &source, &target, item_size, &list);
     free(list.requests);
     if (shared == LW_OK) *status = deliver(group, exchange, &source, &target);
     return shared;
