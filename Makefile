@@ -5,6 +5,8 @@ MAKEFLAGS += --no-print-directory
 RUNTIMES ?= $(abspath $(BUILD)-runtimes)
 CCCL := cuda-cccl==1.2.1
 LINTERS := ruff==0.17.8 mypy==2.5.0 numpy==2.4.6 apache-tvm-ffi==0.1.16
+# SKIP is a pattern of tests to leave out.
+CTEST = ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error $(if $(SKIP),--exclude-regex '$(SKIP)')
 
 .PHONY: all demo test test-runtimes test-mpi test-python sanitize portability lint format bench install clean
 
@@ -27,7 +29,7 @@ test:
 	@tools/install-packages test
 	$(call build,$(BUILD),-DLANEWORK_TESTS=ON $(OPTIONS))
 	@rm -f $(BUILD)/kernels/sim*/*
-	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --label-exclude 'runtimes|mpi'
+	$(CTEST) --label-exclude 'runtimes|mpi'
 
 # The suite on two OpenCL runtimes for CPUs, and the hip back end over a mock.
 test-runtimes:
@@ -36,14 +38,14 @@ test-runtimes:
 	@tools/install-runtimes "$(RUNTIMES)"
 	$(call build,$(BUILD),-DLANEWORK_TESTS=ON -DLANEWORK_RUNTIMES="$(RUNTIMES)" $(OPTIONS))
 	@rm -f $(BUILD)/kernels/intel*/*
-	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error --label-regex runtimes
+	$(CTEST) --label-regex runtimes
 
 # liblanework_mpi under mpirun. After `make test-runtimes`, on OpenCL and the mock of HIP too.
 test-mpi:
 	@tools/install-packages test
 	@tools/install-packages mpi
 	$(call build,$(BUILD),-DLANEWORK_TESTS=ON -DLANEWORK_MPI=ON $(OPTIONS))
-	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error --label-regex mpi
+	$(CTEST) --label-regex mpi
 
 # The wheel, with NumPy, PyTorch and JAX on the CPU.
 test-python:
