@@ -125,6 +125,28 @@ static void check_numbers(lw_type type, lw_type value_type, bool descending, boo
     CHECK(keys), CHECK(values), CHECK(output), CHECK(places);
 }
 
+/* Sorted or not, the result must have the items of both. */
+TEST(bare_integers_merge_in_either_direction) {
+    for (int round = 0; round < (runs_on("cpu") ? 32 : 2); round++) {
+        const bool descending = round / 4 % 2, are_sorted = round % 4;
+        const lw_type type = (lw_type[]){LW_U32, LW_I32, LW_U64, LW_I64}[round / 8];
+        const size_t first_count = random_count(), count = first_count + random_count();
+        sample keys = scalar_sample(type, count, 2U << random_below(20)), output = scalar_sample(type, count, 9);
+        for (size_t i = 0; i < count; i += 3) item_of(&keys, i + 1)[-1] |= INT8_MIN;
+        sort_numbers(&(sample){type, .count = first_count, .items = keys.items}, descending);
+        if (are_sorted)
+            sort_numbers(&(sample){type, .count = count - first_count, .items = item_of(&keys, first_count)},
+                         descending);
+        const lw_array all = publish(&keys);
+        OK(lw_merge(ctx, lw_slice(all, 0, first_count), lw_slice(all, first_count, count - first_count),
+                    publish(&output), &(lw_merge_options){.descending = descending}));
+        if (!are_sorted) OK(lw_sort(ctx, output.array, output.array, &(lw_sort_options){.descending = descending}));
+        memcpy(output.items, keys.items, count * keys.size);
+        sort_numbers(&output, descending);
+        CHECK(keys), CHECK(output);
+    }
+}
+
 TEST(plain_numbers_merge_stably_with_values_of_either_size) {
     const lw_type types[][2] = {
         {LW_F32, LW_U32}, {LW_U32, LW_I32}, {LW_I64, LW_U32}, {LW_I32, LW_F64}, {LW_F64, LW_U64}};
@@ -250,7 +272,7 @@ TEST(wide_keys_move_whole_in_rows_of_any_length) {
 }
 
 SUITE(T(merges_are_stable_at_any_sizes), T(a_merge_of_unsorted_or_inconsistent_keys_loses_none),
-      T(plain_numbers_merge_stably_with_values_of_either_size),
+      T(bare_integers_merge_in_either_direction), T(plain_numbers_merge_stably_with_values_of_either_size),
       T(a_descending_merge_of_views_keeps_the_bits_of_zeros_and_nans), T(bad_merges_are_refused),
       T(a_sort_by_a_table_is_stable_through_several_stages), T(an_inconsistent_sort_loses_no_key),
       T(keys_stay_in_their_segments_whatever_the_order), T(bad_offsets_are_a_fault_and_touch_no_other_memory),

@@ -1,5 +1,4 @@
-/* A CPU merges plain numbers a vector at a time, where it defines LW_MERGED_LANES. Each lane searches the next vectors
- * of both runs for the item that lands in it. Unlike a sorting network, that is stable and can bring values along. */
+/* A CPU merges plain numbers a vector at a time, where it defines LW_MERGED_LANES. */
 #ifndef LW_ALGORITHMS_MERGE_KERNEL_VECTORS_H
 #define LW_ALGORITHMS_MERGE_KERNEL_VECTORS_H
 
@@ -40,6 +39,7 @@ LW_DEVICE lw_lanes lw_second_leads(lw_keys first, lw_keys second, lw_lanes in_fi
     return LW_LANES_PRECEDE(b, a);
 }
 
+/* Each lane searches both vectors for the item that lands in it. That is stable, and can bring values along. */
 LW_DEVICE lw_sources lw_find_sources(lw_keys first, lw_keys second) {
     const lw_lanes k = lw_lane_numbers();
     lw_lanes taken = {0};
@@ -68,9 +68,52 @@ LW_DEFINE_MOVE_(key)
 LW_DEFINE_MOVE_(value)
 #endif
 
-/* While both runs have a vector left. It stops with false where they are not sorted, and the lanes would lose an item.
- */
+/* These store a vector of items, of which `from_second` are the second run's. They return false instead if the runs are
+ * not sorted, and the lanes would lose an item. */
+
+LW_DEVICE lw_bool lw_merge_by_search(lw_env *env, lw_keys first, lw_keys second, lw_u32 from_second, lw_place a,
+                                     lw_place b, lw_place to) {
+    const lw_lanes k = lw_lane_numbers();
+    const lw_sources sources = lw_find_sources(first, second);
+    const lw_lanes taken_next = sources.taken + 1 + sources.is_second;
+    const lw_lanes expected = (LW_PERMUTE(sources.taken, k + 1) & (k < LW_MERGED_LANES - 1)) |
+                              ((k == LW_MERGED_LANES - 1) & (int)(LW_MERGED_LANES - from_second));
+    if (LW_SIGN_BITS(taken_next != expected)) return false;
+    lw_move_keys(env, sources, a, b, to);
+#if LW_HAS_VALUES
+    lw_move_values(env, sources, a, b, to);
+#endif
+    return true;
+}
+
+LW_DEVICE lw_keys lw_either(lw_keys first, lw_keys second, lw_lanes is_second) {
+    return (lw_keys)(((lw_lanes)first & ~is_second) | ((lw_lanes)second & is_second));
+}
+
+/* Equal integers cannot be told apart, so a bitonic network will do, in a third of the steps. */
+LW_DEVICE lw_bool lw_merge_by_network(lw_env *env, lw_keys first, lw_keys second, lw_lanes stays, lw_place to) {
+    const lw_lanes k = lw_lane_numbers();
+    const lw_u32 leaving = LW_SIGN_BITS(stays) ^ lw_lane_bits(LW_MERGED_LANES);
+    if (leaving & (leaving + 1)) return false;
+    lw_keys keys = lw_either(first, LW_PERMUTE(second, LW_MERGED_LANES - 1 - k), stays);
+#pragma GCC unroll 4
+    for (int distance = LW_MERGED_LANES / 2; distance; distance /= 2) {
+        const lw_keys other = LW_PERMUTE(keys, k ^ distance);
+        lw_keys lesser, greater;
+#pragma GCC unroll 1
+        for (int lane = 0; lane < LW_MERGED_LANES; lane++) {
+            lesser[lane] = keys[lane] < other[lane] ? keys[lane] : other[lane];
+            greater[lane] = keys[lane] < other[lane] ? other[lane] : keys[lane];
+        }
+        keys = lw_either(lesser, greater, (k & distance) == (LW_IS_DESCENDING ? 0 : distance));
+    }
+    __builtin_memcpy(lw_flat_key(env, 2, to), &keys, sizeof keys);
+    return true;
+}
+
+/* While both runs have a vector left, or until they turn out not to be sorted. */
 LW_DEVICE lw_bool lw_step_by_vectors(lw_env *env, lw_splits *left, lw_place *to) {
+    const lw_bool are_bare_integers = !LW_HAS_VALUES && (lw_key)0.5 == 0;
     const lw_lanes k = lw_lane_numbers();
     lw_place a = left->from[0], b = left->from[1];
     const lw_place shift = *to - a - b, last_a = left->to[0] - LW_MERGED_LANES, last_b = left->to[1] - LW_MERGED_LANES;
@@ -79,20 +122,12 @@ LW_DEVICE lw_bool lw_step_by_vectors(lw_env *env, lw_splits *left, lw_place *to)
         lw_keys first, second;
         __builtin_memcpy(&first, lw_flat_key(env, 0, a), sizeof first);
         __builtin_memcpy(&second, lw_flat_key(env, 1, b), sizeof second);
-        /* The next step waits only for this, and not for the search. */
+        /* The first run's items that must wait. The next step depends only on these. */
         const lw_lanes stays = lw_second_leads(first, second, k, LW_MERGED_LANES - 1 - k);
         const lw_u32 from_second = lw_count_bits(LW_SIGN_BITS(stays));
-
-        const lw_sources sources = lw_find_sources(first, second);
-        const lw_lanes taken_next = sources.taken + 1 + sources.is_second;
-        const lw_lanes expected = (LW_PERMUTE(sources.taken, k + 1) & (k < LW_MERGED_LANES - 1)) |
-                                  ((k == LW_MERGED_LANES - 1) & (int)(LW_MERGED_LANES - from_second));
-        is_sound = !LW_SIGN_BITS(taken_next != expected);
+        is_sound = are_bare_integers ? lw_merge_by_network(env, first, second, stays, a + b + shift)
+                                     : lw_merge_by_search(env, first, second, from_second, a, b, a + b + shift);
         if (!is_sound) break;
-        lw_move_keys(env, sources, a, b, a + b + shift);
-#if LW_HAS_VALUES
-        lw_move_values(env, sources, a, b, a + b + shift);
-#endif
         a += LW_MERGED_LANES - from_second, b += from_second;
     }
     left->from[0] = a, left->from[1] = b, *to = a + b + shift;
