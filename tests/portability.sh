@@ -73,6 +73,9 @@ opencl -cl-std=CL1.2 -target spir64 -Xclang -cl-ext=-all,+cl_intel_subgroups -DL
 opencl -cl-std=CL1.2 -target spir64 -Xclang -cl-ext=-all -fsyntax-only include/lanework/device.h -Wno-unused-function
 echo "kernels compile without fp64, and the header without any extension"
 
+LANEWORK_DEVICE=cpu LANEWORK_CC=clang-19 LANEWORK_CFLAGS=-O1 LANEWORK_TEST_FILTER='*_either_*' "$build/tests/test_merge" >"$out/merge"
+echo "the CPU's vector merges pass with clang too"
+
 nvcc -Isrc -c tests/vendor_headers.c -o "$out/cuda_headers.o"
 cc -Isrc -DCHECK_HIP -Wno-deprecated-declarations -fsyntax-only tests/vendor_headers.c
 echo "the tables of CUDA and HIP agree with the vendors' headers"

@@ -84,7 +84,8 @@ static lw_status send_and_receive(const lw_group *group, const side *source, con
                                   posted *list) {
     LW_TRY(post(group, target, item_size, false, list));
     LW_TRY(post(group, source, item_size, true, list));
-    return LW_MPI(Waitall, list->count, list->requests, MPI_STATUSES_IGNORE);
+    for (int k = 0; k < list->count; k++) LW_TRY(LW_MPI(Wait, &list->requests[k], MPI_STATUS_IGNORE));
+    return LW_OK;
 }
 
 lw_status lw_run_exchange(lw_group *group, const lw_exchange *exchange, lw_status *status) {

@@ -11,15 +11,16 @@
 #define LW_PERMUTED_BYTES 32
 #endif
 
-/* Lane k is lane numbers[k] of the vector, modulo its lanes. Clang makes one instruction of the loop. */
+/* Lane k is lane numbers[k] of the vector, modulo its lanes. There are at least 8. */
 #if defined(__clang__)
-#define LW_PERMUTE(vector, numbers)                                             \
-    __extension__({                                                             \
-        enum { LW_LANES_ = sizeof(vector) / sizeof((vector)[0]) };              \
-        __typeof__((vector) + 0) lw_permuted_;                                  \
-        for (int lw_k_ = 0; lw_k_ < LW_LANES_; lw_k_++)                         \
-            lw_permuted_[lw_k_] = (vector)[(numbers)[lw_k_] & (LW_LANES_ - 1)]; \
-        lw_permuted_;                                                           \
+#define LW_PERMUTE(vector, numbers)                                                        \
+    __extension__({                                                                        \
+        __typeof__((vector) + 0) lw_permuted_;                                             \
+        if (sizeof((vector)[0]) == 4)                                                      \
+            __asm__("vpermd %1, %2, %0" : "=v"(lw_permuted_) : "v"(vector), "v"(numbers)); \
+        else                                                                               \
+            __asm__("vpermq %1, %2, %0" : "=v"(lw_permuted_) : "v"(vector), "v"(numbers)); \
+        lw_permuted_;                                                                      \
     })
 #else
 #define LW_PERMUTE(vector, numbers) __builtin_shuffle(vector, numbers)

@@ -99,13 +99,7 @@ LW_DEVICE lw_bool lw_merge_by_network(lw_env *env, lw_keys first, lw_keys second
 #pragma GCC unroll 4
     for (int distance = LW_MERGED_LANES / 2; distance; distance /= 2) {
         const lw_keys other = LW_PERMUTE(keys, k ^ distance);
-        lw_keys lesser, greater;
-#pragma GCC unroll 1
-        for (int lane = 0; lane < LW_MERGED_LANES; lane++) {
-            lesser[lane] = keys[lane] < other[lane] ? keys[lane] : other[lane];
-            greater[lane] = keys[lane] < other[lane] ? other[lane] : keys[lane];
-        }
-        keys = lw_either(lesser, greater, (k & distance) == (LW_IS_DESCENDING ? 0 : distance));
+        keys = lw_either(keys, other, LW_LANES_PRECEDE(other, keys) ^ ((k & distance) != 0));
     }
     __builtin_memcpy(lw_flat_key(env, 2, to), &keys, sizeof keys);
     return true;
