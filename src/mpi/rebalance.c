@@ -10,6 +10,7 @@
 #define PART_OF_X (x < edge ? x / larger_size : larger_parts + (shift ? (x - edge) >> (shift - 1) : (x - edge) / size))
 #define TEXT_OF(...) #__VA_ARGS__
 #define EXPANDED_TEXT_OF(...) TEXT_OF(__VA_ARGS__)
+#define PART_OF_X_TEXT EXPANDED_TEXT_OF(PART_OF_X)
 
 /* `larger_parts` parts of `larger_size` items end at `edge`, and parts of `size` follow. The last may be cut short. */
 typedef struct {
@@ -62,13 +63,12 @@ static void cut(lw_group *group, lw_decomposition split) {
 static lw_function place_in_input(const lw_group *group, lw_decomposition split, int rank) {
     const sizes all = sizes_of(split);
     const uint64_t larger_parts = parts_among(group, rank, all.larger_parts), edge = larger_parts * all.larger_size;
-    return LW_FN(
-        "{ const lw_u64 own = " EXPANDED_TEXT_OF(PART_OF_X) ", part = own * ranks + rank;"
-                                                            " return x + (part - own) * size + (min(part, all_larger) "
-                                                            "- min(own, larger_parts)) * tile - first; }",
-        larger_parts, edge, rank, LW_AS(larger_size, all.larger_size), LW_AS(size, all.size), LW_AS(shift, all.shift),
-        LW_AS(all_larger, all.larger_parts), LW_AS(tile, split.tile), LW_AS(ranks, group->size),
-        LW_AS(first, group->offsets[group->rank]));
+    const char *const code =
+        "{ const lw_u64 own = " PART_OF_X_TEXT ", part = own * ranks + rank;"
+        "  return x + (part - own) * size + (min(part, all_larger) - min(own, larger_parts)) * tile - first; }";
+    return LW_FN(code, larger_parts, edge, rank, LW_AS(larger_size, all.larger_size), LW_AS(size, all.size),
+                 LW_AS(shift, all.shift), LW_AS(all_larger, all.larger_parts), LW_AS(tile, split.tile),
+                 LW_AS(ranks, group->size), LW_AS(first, group->offsets[group->rank]));
 }
 
 static lw_array places_for(const lw_group *group, lw_decomposition split, int rank) {

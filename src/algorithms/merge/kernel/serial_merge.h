@@ -131,7 +131,7 @@ LW_ONCE void lw_merge_runs(lw_env *env, lw_u32 source, lw_u32 target, lw_splits 
                 lw_move_item(env, lw_run_source(source, !first), from + k, target, to + k);
             left.from[0] += first, left.from[1] += second, to += first + second;
 #if defined(LW_MERGED_LANES)
-        } else if (lw_left_of(&left, 0) >= LW_MERGED_LANES && lw_left_of(&left, 1) >= LW_MERGED_LANES) {
+        } else if (lw_has_vectors(&left)) {
             is_consistent = lw_step_by_vectors(env, &left, &to);
 #endif
         } else if (lw_is_lopsided(&left)) {

@@ -68,20 +68,37 @@ LW_DEFINE_MOVE_(key)
 LW_DEFINE_MOVE_(value)
 #endif
 
-/* These store a vector of items, of which `from_second` are the second run's. They return false instead if the runs are
- * not sorted, and the lanes would lose an item. */
+/* A vector of each run, from places a and b. */
+typedef struct {
+    lw_place a, b;
+    lw_keys first, second;
+    lw_lanes is_late; /* the first's lanes that lie in the later half of both merged */
+    lw_u32 late;      /* how many; the next step depends only on this */
+} lw_window;
 
-LW_DEVICE lw_bool lw_merge_by_search(lw_env *env, lw_keys first, lw_keys second, lw_u32 from_second, lw_place a,
-                                     lw_place b, lw_place to) {
+LW_DEVICE lw_window lw_window_at(lw_env *env, lw_place a, lw_place b) {
     const lw_lanes k = lw_lane_numbers();
-    const lw_sources sources = lw_find_sources(first, second);
+    lw_window window = {.a = a, .b = b};
+    __builtin_memcpy(&window.first, lw_flat_key(env, 0, a), sizeof(lw_keys));
+    __builtin_memcpy(&window.second, lw_flat_key(env, 1, b), sizeof(lw_keys));
+    window.is_late = lw_second_leads(window.first, window.second, k, LW_MERGED_LANES - 1 - k);
+    window.late = lw_count_bits(LW_SIGN_BITS(window.is_late));
+    return window;
+}
+
+/* These two store half of a window's items in order. They return false instead if its runs are not sorted, and the
+ * lanes would lose an item. */
+
+LW_DEVICE lw_bool lw_merge_by_search(lw_env *env, const lw_window *window, lw_place to) {
+    const lw_lanes k = lw_lane_numbers();
+    const lw_sources sources = lw_find_sources(window->first, window->second);
     const lw_lanes taken_next = sources.taken + 1 + sources.is_second;
     const lw_lanes expected = (LW_PERMUTE(sources.taken, k + 1) & (k < LW_MERGED_LANES - 1)) |
-                              ((k == LW_MERGED_LANES - 1) & (int)(LW_MERGED_LANES - from_second));
+                              ((k == LW_MERGED_LANES - 1) & (int)(LW_MERGED_LANES - window->late));
     if (LW_SIGN_BITS(taken_next != expected)) return false;
-    lw_move_keys(env, sources, a, b, to);
+    lw_move_keys(env, sources, window->a, window->b, to);
 #if LW_HAS_VALUES
-    lw_move_values(env, sources, a, b, to);
+    lw_move_values(env, sources, window->a, window->b, to);
 #endif
     return true;
 }
@@ -90,12 +107,13 @@ LW_DEVICE lw_keys lw_either(lw_keys first, lw_keys second, lw_lanes is_second) {
     return (lw_keys)(((lw_lanes)first & ~is_second) | ((lw_lanes)second & is_second));
 }
 
-/* Equal integers cannot be told apart, so a bitonic network will do, in a third of the steps. */
-LW_DEVICE lw_bool lw_merge_by_network(lw_env *env, lw_keys first, lw_keys second, lw_lanes stays, lw_place to) {
+/* Equal integers cannot be told apart, so a bitonic network will do. It is shorter, and can give either half. */
+LW_DEVICE lw_bool lw_merge_by_network(lw_env *env, const lw_window *window, lw_place to, lw_bool gives_later) {
     const lw_lanes k = lw_lane_numbers();
-    const lw_u32 leaving = LW_SIGN_BITS(stays) ^ lw_lane_bits(LW_MERGED_LANES);
-    if (leaving & (leaving + 1)) return false;
-    lw_keys keys = lw_either(first, LW_PERMUTE(second, LW_MERGED_LANES - 1 - k), stays);
+    const lw_u32 early = LW_SIGN_BITS(window->is_late) ^ lw_lane_bits(LW_MERGED_LANES);
+    if (early & (early + 1)) return false;
+    const lw_keys mirrored = LW_PERMUTE(window->second, LW_MERGED_LANES - 1 - k);
+    lw_keys keys = lw_either(window->first, mirrored, gives_later ? ~window->is_late : window->is_late);
 #pragma GCC unroll 4
     for (int distance = LW_MERGED_LANES / 2; distance; distance /= 2) {
         const lw_keys other = LW_PERMUTE(keys, k ^ distance);
@@ -105,26 +123,32 @@ LW_DEVICE lw_bool lw_merge_by_network(lw_env *env, lw_keys first, lw_keys second
     return true;
 }
 
-/* While both runs have a vector left, or until they turn out not to be sorted. */
-LW_DEVICE lw_bool lw_step_by_vectors(lw_env *env, lw_splits *left, lw_place *to) {
+LW_DEVICE lw_bool lw_has_vectors(const lw_splits *left) {
+    return left->to[0] - left->from[0] >= LW_MERGED_LANES && left->to[1] - left->from[1] >= LW_MERGED_LANES;
+}
+
+/* While both runs have a vector left, or until they turn out not to be sorted. A network works from both ends, since
+ * each step waits for the one before. */
+LW_DEVICE lw_bool lw_step_by_vectors(lw_env *env, lw_splits *runs, lw_place *to) {
     const lw_bool are_bare_integers = !LW_HAS_VALUES && (lw_key)0.5 == 0;
-    const lw_lanes k = lw_lane_numbers();
-    lw_place a = left->from[0], b = left->from[1];
-    const lw_place shift = *to - a - b, last_a = left->to[0] - LW_MERGED_LANES, last_b = left->to[1] - LW_MERGED_LANES;
+    const lw_place shift = *to - runs->from[0] - runs->from[1];
+    lw_splits left = *runs;
     lw_bool is_sound = true;
-    for (lw_u32 steps = 0; steps < LW_VECTOR_STEPS && a <= last_a && b <= last_b; steps++) {
-        lw_keys first, second;
-        __builtin_memcpy(&first, lw_flat_key(env, 0, a), sizeof first);
-        __builtin_memcpy(&second, lw_flat_key(env, 1, b), sizeof second);
-        /* The first run's items that must wait. The next step depends only on these. */
-        const lw_lanes stays = lw_second_leads(first, second, k, LW_MERGED_LANES - 1 - k);
-        const lw_u32 from_second = lw_count_bits(LW_SIGN_BITS(stays));
-        is_sound = are_bare_integers ? lw_merge_by_network(env, first, second, stays, a + b + shift)
-                                     : lw_merge_by_search(env, first, second, from_second, a, b, a + b + shift);
+    for (lw_u32 steps = 0; steps < LW_VECTOR_STEPS && lw_has_vectors(&left); steps++) {
+        const lw_window front = lw_window_at(env, left.from[0], left.from[1]);
+        is_sound = are_bare_integers ? lw_merge_by_network(env, &front, front.a + front.b + shift, false)
+                                     : lw_merge_by_search(env, &front, front.a + front.b + shift);
         if (!is_sound) break;
-        a += LW_MERGED_LANES - from_second, b += from_second;
+        left.from[0] += LW_MERGED_LANES - front.late, left.from[1] += front.late;
+        if (!are_bare_integers || !lw_has_vectors(&left)) continue;
+
+        const lw_window back = lw_window_at(env, left.to[0] - LW_MERGED_LANES, left.to[1] - LW_MERGED_LANES);
+        is_sound = lw_merge_by_network(env, &back, back.a + back.b + shift + LW_MERGED_LANES, true);
+        if (!is_sound) break;
+        left.to[0] -= back.late, left.to[1] -= LW_MERGED_LANES - back.late;
     }
-    left->from[0] = a, left->from[1] = b, *to = a + b + shift;
+    *runs = left;
+    *to = left.from[0] + left.from[1] + shift;
     return is_sound;
 }
 #endif
