@@ -27,9 +27,12 @@ static lw_status check_options(const lw_sort_options *options, const lw_items *o
     return lw_refuse("values_out has %" PRIu64 " items, but output has %" PRIu64, values, keys);
 }
 
+/* One rank needs no more than lw_sort, unless that refuses how its arrays overlap. */
+static bool can_sort_alone(const lw_runs *runs, const lw_items *input) {
+    return runs->group->size == 1 && LW_DRY(runs->group, lw_sort_items(runs, *input, runs->output)) == LW_OK;
+}
+
 static lw_status sort_own(lw_runs *runs, const lw_items *input, lw_type value_type) {
-    LW_TRY(check_options(runs->options, &runs->output));
-    if (runs->group->size == 1) return LW_OK;
     LW_TRY(take_rooms(runs, input, value_type));
     const lw_items sorted = lw_items_within(&runs->sorted, 0, lw_count(input->keys));
     LW_TRY(LW_DRY(runs->group, lw_sort_items(runs, *input, sorted)));
@@ -71,12 +74,14 @@ static lw_status sort_all(lw_runs *runs, const lw_items *input) {
                                lw_is_given(&order.less.term)},
                               lw_count(input->keys),
                               lw_count(runs->output.keys)};
-    LW_TRY(lw_meet(group, sort_own(runs, input, value_type), agenda));
-    if (group->size == 1) return lw_agree(group, lw_sort_items(runs, *input, runs->output));
+    lw_status status = check_options(runs->options, &runs->output);
+    const bool is_alone = status == LW_OK && can_sort_alone(runs, input);
+    if (status == LW_OK && !is_alone) status = sort_own(runs, input, value_type);
+    LW_TRY(lw_meet(group, status, agenda));
+    if (is_alone) return lw_agree(group, lw_sort_items(runs, *input, runs->output));
     LW_TRY(check_wanted_counts(group));
     LW_TRY(lw_find_splitters(group, lw_slice(runs->sorted.keys, 0, agenda.count), &order));
     LW_TRY(learn_received_cuts(group));
-    lw_status status = LW_OK;
     LW_TRY(move(group, runs->sorted.keys, runs->received.keys, &status));
     if (value_type) LW_TRY(move(group, runs->sorted.values, runs->received.values, &status));
     return lw_agree(group, status == LW_OK ? lw_combine_runs(runs) : status);

@@ -74,6 +74,13 @@ TEST(long_runs_merge_stably) {
     }
 }
 
+TEST(a_sorts_output_may_be_its_keys_shifted) {
+    const uint32_t last = 3 * (uint32_t)(ranks - rank) - 1, first = 3 * (uint32_t)rank;
+    uint32_t keys[] = {last, last - 1, last - 2, 0};
+    OK(lw_mpi_sort(group, LW_HOST(keys, 3), LW_HOST(keys + 1, 3), NULL));
+    HOLDS(keys, uint32_t, last, first, first + 1, first + 2);
+}
+
 TEST(columns_are_sorted_in_place) {
     const uint64_t total = 5000 * (uint64_t)ranks;
     const layout parts = make_layout(total, 1);
@@ -139,5 +146,5 @@ TEST(plain_memory_goes_to_mpi_itself_unless_it_is_staged) {
 }
 
 ON_RANKS(T(a_sort_is_stable_and_exact_and_moves_each_item_once), T(a_sort_follows_the_order_of_one_device),
-         T(long_runs_merge_stably), T(columns_are_sorted_in_place), T(any_decomposition_is_dealt_in_turn),
-         T(plain_memory_goes_to_mpi_itself_unless_it_is_staged))
+         T(long_runs_merge_stably), T(a_sorts_output_may_be_its_keys_shifted), T(columns_are_sorted_in_place),
+         T(any_decomposition_is_dealt_in_turn), T(plain_memory_goes_to_mpi_itself_unless_it_is_staged))
