@@ -3,18 +3,23 @@
 #include "mpi/rooms.h"
 #include <string.h>
 
+/* A value or accumulator of any type. */
+typedef struct {
+    uint64_t words[LW_TERM_WORDS];
+} any_value;
+
 typedef struct {
     lw_group *group;
     lw_array input, output;
     lw_function function;
     lw_value init;
     lw_type accumulator;
-    lw_any_value own_total, folded;
+    any_value own_total, folded;
 } job;
 
-static lw_array array_of(const job *self, lw_any_value *value) { return lw_host(self->accumulator, value, 1); }
+static lw_array array_of(const job *self, any_value *value) { return lw_host(self->accumulator, value, 1); }
 
-static lw_value value_of(const job *self, const lw_any_value *value) {
+static lw_value value_of(const job *self, const any_value *value) {
     return lw_value_of(self->accumulator, value, lw_size_of(self->accumulator));
 }
 
@@ -55,7 +60,7 @@ static lw_status fold_for_all(job *self, lw_array totals) {
     lw_group *group = self->group;
     struct {
         uint64_t status;
-        lw_any_value folded;
+        any_value folded;
     } news = {group->rank == 0 ? fold_totals(self, totals) : LW_OK, {{0}}};
     news.folded = self->folded;
     const size_t size = sizeof news.status + lw_size_of(self->accumulator);
@@ -119,7 +124,7 @@ static lw_array earlier_totals(const lw_shown *totals, bool reverse) {
     const uint64_t count = lw_count(totals->items) - totals->before - 1;
     const lw_array later = lw_slice(totals->items, totals->before + 1, count);
     const size_t size = lw_size_of(lw_type_of(later));
-    char *items = lw_data(later), held[sizeof(lw_any_value)];
+    char *items = lw_data(later), held[sizeof(any_value)];
     for (uint64_t k = 0; k < count / 2; k++) {
         char *first = items + k * size, *second = items + (count - 1 - k) * size;
         memcpy(held, first, size);

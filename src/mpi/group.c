@@ -1,6 +1,7 @@
 /* Opening and closing a group. */
 #include "mpi/group.h"
 
+#include "core/text.h"
 #include "mpi/meeting.h"
 #include "mpi/rooms.h"
 #include <stdlib.h>
@@ -20,15 +21,12 @@ lw_status lw_status_of_mpi(int error, const char *function) {
     return lw_fail(LW_ERROR_DEVICE, "%s failed: %s", function, text);
 }
 
-static bool is_back_end(const lw_device_info *device, const char *name) {
-    return strncmp(device->name, name, strlen(name)) == 0;
-}
-
 static bool says_yes(int (*query)(void)) { return query && query(); }
 
 static bool mpi_can_reach(const lw_device_info *device) {
-    if (is_back_end(device, "cuda")) return says_yes(MPIX_Query_cuda_support);
-    if (is_back_end(device, "hip")) return says_yes(MPIX_Query_rocm_support) || says_yes(MPIX_Query_hip_support);
+    if (lw_starts_with(device->name, "cuda")) return says_yes(MPIX_Query_cuda_support);
+    if (lw_starts_with(device->name, "hip"))
+        return says_yes(MPIX_Query_rocm_support) || says_yes(MPIX_Query_hip_support);
     return true;
 }
 
@@ -38,7 +36,7 @@ static lw_status choose_staging(lw_group *group) {
     const bool is_chosen = choice && *choice;
     if (is_chosen && strcmp(choice, "0") != 0 && strcmp(choice, "1") != 0)
         return lw_refuse("LANEWORK_MPI_STAGING must be 0 or 1, not '%.32s'", choice);
-    group->is_staged = is_back_end(device, "opencl") || (is_chosen ? *choice == '1' : !mpi_can_reach(device));
+    group->is_staged = lw_starts_with(device->name, "opencl") || (is_chosen ? *choice == '1' : !mpi_can_reach(device));
     return LW_OK;
 }
 

@@ -13,9 +13,4 @@ lw_status lw_free_rooms(lw_group *group);
 /* Replaces a view by a copy in LW_SPARE_KEYS_ROOM if it is too large to be permuted by such indices. */
 lw_status lw_make_permutable(lw_group *group, lw_array *array, lw_array indices);
 
-/* A value or accumulator of any type. */
-typedef struct {
-    uint64_t words[LW_TERM_WORDS];
-} lw_any_value;
-
 #endif

@@ -38,8 +38,7 @@ typedef struct {
     lw_array input, output, keys;
     const lw_unique_options *options;
     lw_array ends; /* on the host: the last key, and then the one before the first; the first */
-    lw_array runs; /* where all runs go if the first continues another rank's, and so must be dropped */
-    bool drops_first_run;
+    lw_array runs; /* set if the first run continues another rank's: all go here, and that one is dropped */
     uint64_t count;
 } unique_job;
 
@@ -68,15 +67,14 @@ static lw_status look_back(unique_job *job, const lw_shown *last_keys) {
            lw_size_of(lw_type_of(job->ends)));
     const lw_unique_options options = {.equal = job->options->equal};
     LW_TRY(lw_unique(group->ctx, job->ends, lw_discard(2), LW_HOST(&job->count, 1), &options));
-    job->drops_first_run = job->count == 1;
-    if (!job->drops_first_run) return LW_OK;
+    if (job->count != 1) return LW_OK;
     LW_TRY(lw_device_room(group, LW_KEYS_ROOM, lw_type_of(job->input), count, &job->runs));
     LW_TRY(LW_DRY(group, find_runs(job, job->runs)));
     return LW_DRY(group, copy_later_runs(job, 0));
 }
 
 static lw_status keep_runs(unique_job *job) {
-    if (!job->drops_first_run) return find_runs(job, job->output);
+    if (!lw_is_given(&job->runs.term)) return find_runs(job, job->output);
     LW_TRY(find_runs(job, job->runs));
     if (--job->count <= lw_count(job->output)) return copy_later_runs(job, job->count);
     return lw_fail(LW_ERROR_FAULT, "there were %" PRIu64 " results, more than an output holds", job->count);
