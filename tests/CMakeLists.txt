@@ -144,6 +144,8 @@ if(LANEWORK_RUNTIMES)
   add_device_tests(mock hip LABEL runtimes WITH "ROCM_PATH=${LANEWORK_RUNTIMES}/rocm" TESTS hip precompile_hip)
 endif()
 
+add_subdirectory(differential)
+add_subdirectory(robustness)
 if(LANEWORK_MPI)
   add_subdirectory(mpi)
 endif()

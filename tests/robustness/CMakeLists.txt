@@ -1,0 +1,1 @@
+# What happens when the system around the library misbehaves.
