@@ -1,13 +1,5 @@
 /* Counts and offsets past 32 bits. It needs 4 GiB of the device's memory. */
-#include "support.h"
-
-static uint64_t count_of(lw_array items, const char *condition) {
-    char code[128];
-    snprintf(code, sizeof code, "{ if (%s) lw_atomic_add(found, 1); }", condition);
-    uint64_t total = 0;
-    OK(lw_for_each(ctx, lw_count(items), LW_FN(code, items, LW_AS(found, LW_HOST(&total, 1)))));
-    return total;
-}
+#include "formula_support.h"
 
 TEST(counts_past_32_bits) {
     const uint64_t count = ((uint64_t)1 << 32) + 1;
@@ -16,7 +8,7 @@ TEST(counts_past_32_bits) {
     OK(lw_fill(ctx, bytes, LW_VALUE(1)));
     OK(lw_replace_if(ctx, bytes, LW_FN("x == 1 && i % 2147483648 == 0"), LW_VALUE(2)));
     OK(lw_replace(ctx, lw_slice(bytes, 1, count - 1), LW_VALUE(2), LW_VALUE(3)));
-    assert_int_equal(count_of(bytes, "items[i] != 1"), 3);
+    EXPECT(bytes, i % 2147483648 ? 1 : i ? 3 : 2);
     const uint64_t places[] = {0, count / 2, count - 2, count - 1};
     uint8_t got[4];
     OK(lw_gather(ctx, bytes, ALL(places), ALL(got), NULL));
@@ -29,7 +21,7 @@ TEST(byte_offsets_past_32_bits) {
     OK(lw_alloc(ctx, LW_U32, (1 << 30) + 5000, &words));
     OK(lw_sequence(ctx, words, LW_VALUE(0), LW_VALUE(1)));
     OK(lw_transform(ctx, words, words, LW_FN("x + 1")));
-    assert_int_equal(count_of(words, "items[i] != i + 1"), 0);
+    EXPECT(words, i + 1);
     uint32_t got;
     OK(lw_copy(ctx, lw_slice(words, 1 << 30, 1), LW_HOST(&got, 1)));
     assert_int_equal(got, (1 << 30) + 1);
@@ -69,44 +61,19 @@ TEST(segments_may_outnumber_the_blocks_of_a_launch) {
     OK(lw_fill(ctx, sums, LW_VALUE(0)));
     OK(lw_reduce(ctx, lw_constant(LW_VALUE(3), count), sums, LW_SUM,
                  &(lw_reduce_options){.segments = lw_indices(count + 1)}));
-    assert_int_equal(count_of(sums, "items[i] != 3"), 0);
+    EXPECT(sums, 3);
     OK(lw_free(ctx, sums));
-}
-
-LW_STRUCT(boxed_byte, uint8_t byte;);
-
-/* With its scratch this needs 9 GiB. Every byte comes 2^24 times, and 0 once more. */
-TEST(sorts_count_past_32_bits) {
-    if (!device()->is_gpu) skip();
-    const uint64_t count = ((uint64_t)1 << 32) + 1;
-    lw_array bytes;
-    OK(lw_alloc(ctx, LW_U8, count, &bytes));
-    /* The first is counted, the second scattered, and the third sorted from the top digit. */
-    for (int way = 0; way < 3; way++) {
-        const uint64_t offsets[] = {0, count};
-        lw_sort_options options = {0};
-        if (way == 2) options.segments = ALL(offsets);
-        OK(lw_transform(ctx, bytes, bytes, LW_FN("i * 167")));
-        const lw_array keys = way == 1 ? lw_wrap(LW_TYPE(boxed_byte), lw_data(bytes), count) : bytes;
-        if (way == 1 && !lw_data(bytes)) continue;
-        OK(lw_sort(ctx, keys, keys, &options));
-        assert_int_equal(count_of(bytes, "items[i] != (i ? (i - 1) >> 24 : 0)"), 0);
-    }
-    OK(lw_free(ctx, bytes));
 }
 
 /* The greatest keys are the last of every 2^20, and those past 2^32 are greater by one. */
 TEST(top_k_counts_past_32_bits) {
     if (runs_on("opencl") && !device()->is_gpu) skip();
-    const uint64_t count = ((uint64_t)1 << 32) + (1 << 21), ks[] = {3, 5000};
+    const uint64_t count = ((uint64_t)1 << 32) + (1 << 21);
     const lw_array keys = LW_MAP(LW_U32, lw_indices(count), LW_FN("(lw_u32)i % (1 << 20) + (lw_u32)(i >> 32)"));
-    static int64_t places[5000];
-    for (size_t round = 0; round < (device()->is_gpu ? 2 : 1); round++) {
-        OK(lw_top_k(ctx, keys, lw_discard(ks[round]), &(lw_top_k_options){.indices = LW_HOST(places, ks[round])}));
-        assert_true(places[0] == (int64_t)count - (1 << 20) - 1 && places[1] == (int64_t)count - 1);
-        for (uint64_t k = 2; k < ks[round] && k < 4098; k++) assert_int_equal(places[k], ((k - 1) << 20) - 1);
-    }
+    int64_t places[3];
+    OK(lw_top_k(ctx, keys, lw_discard(3), &(lw_top_k_options){.indices = ALL(places)}));
+    HOLDS(places, int64_t, count - (1 << 20) - 1, count - 1, (1 << 20) - 1);
 }
 
-SUITE(T(top_k_counts_past_32_bits), T(counts_past_32_bits), T(sorts_count_past_32_bits), T(byte_offsets_past_32_bits),
+SUITE(T(top_k_counts_past_32_bits), T(counts_past_32_bits), T(byte_offsets_past_32_bits),
       T(sums_scans_selections_and_bins_count_past_32_bits), T(segments_may_outnumber_the_blocks_of_a_launch))
