@@ -1,4 +1,5 @@
-// Histograms. Thrust has none, so a CPU's peer is the loop that a user would write with OpenMP.
+// Histograms.
+#include "histogram_peer.hpp"
 #include "sweeps.hpp"
 
 #if defined(__CUDACC__)
@@ -22,23 +23,6 @@ template <class T> struct binned {
         return T(T(bin * width + scramble(~i) % width) + T(std::is_floating_point_v<T> ? 0.5 : 0));
     }
 };
-
-#if !defined(__CUDACC__)
-template <class Bin> contender loop_peer(uint32_t *counts, int bins, int n, Bin bin_of) {
-    return {"OpenMP", [=] {
-                std::fill_n(counts, bins, 0);
-#pragma omp parallel if (n > 1 << 14)
-                {
-                    std::vector<uint32_t> own(bins);
-#pragma omp for nowait
-                    for (int i = 0; i < n; i++)
-                        if (const unsigned bin = bin_of(i); bin < unsigned(bins)) own[bin]++;
-#pragma omp critical
-                    for (int k = 0; k < bins; k++) counts[k] += own[k];
-                }
-            }};
-}
-#endif
 
 template <class T>
 void histogram_row(sweeper &h, const char *type, int n, binned<T> data, bool has_edges = false, int offset = 0) {
