@@ -62,30 +62,41 @@ typedef struct {
     int count;
 } posted;
 
-static lw_status post(const lw_group *group, const side *self, size_t item_size, bool sends, posted *list) {
+/* Without a message, the peer would wait for ever. So it gets an empty one, and hears why in the next agreement. */
+static lw_status post_send(const lw_group *group, const char *bytes, int size, int peer, MPI_Request *request,
+                           lw_status *status) {
+    if (*status == LW_OK) *status = LW_MPI(Isend, bytes, size, MPI_BYTE, peer, 0, group->comm, request);
+    return *status == LW_OK ? LW_OK : LW_MPI(Isend, bytes, 0, MPI_BYTE, peer, 0, group->comm, request);
+}
+
+/* It receives, unless there is a status for sending. */
+static lw_status post(const lw_group *group, const side *self, size_t item_size, posted *list, lw_status *sending) {
     char *start = lw_data(self->is_direct ? self->array : self->box);
     /* Each rank starts with another, so that none is the first stop of all. */
     for (int step = 1; step < group->size; step++) {
-        const int peer = (group->rank + (sends ? step : group->size - step)) % group->size;
+        const int peer = (group->rank + (sending ? step : group->size - step)) % group->size;
         const uint64_t gap = !self->is_direct && peer > group->rank ? own_count(self) : 0;
         const uint64_t end = (self->cuts[peer + 1] - gap) * item_size;
         for (uint64_t at = (self->cuts[peer] - gap) * item_size; at < end; at += LW_MESSAGE_BYTES) {
             const int size = (int)lw_smaller(end - at, LW_MESSAGE_BYTES);
             MPI_Request *request = &list->requests[list->count];
-            LW_TRY(sends ? LW_MPI(Isend, start + at, size, MPI_BYTE, peer, 0, group->comm, request)
-                         : LW_MPI(Irecv, start + at, size, MPI_BYTE, peer, 0, group->comm, request));
+            LW_TRY(sending ? post_send(group, start + at, size, peer, request, sending)
+                           : LW_MPI(Irecv, start + at, size, MPI_BYTE, peer, 0, group->comm, request));
             list->count++;
         }
     }
     return LW_OK;
 }
 
-static lw_status send_and_receive(const lw_group *group, const side *source, const side *target, size_t item_size,
-                                  posted *list) {
-    LW_TRY(post(group, target, item_size, false, list));
-    LW_TRY(post(group, source, item_size, true, list));
-    for (int k = 0; k < list->count; k++) LW_TRY(LW_MPI(Wait, &list->requests[k], MPI_STATUS_IGNORE));
-    return LW_OK;
+/* No request outlives the call, whose memory the caller may then free. */
+static lw_status complete(posted *list, int receives, lw_status status) {
+    for (int k = 0; k < receives && status != LW_OK; k++) MPI_Cancel(&list->requests[k]);
+    for (int k = 0; k < list->count; k++) {
+        const int error = MPI_Wait(&list->requests[k], MPI_STATUS_IGNORE);
+        if (status == LW_OK) status = lw_status_of_mpi(error, "MPI_Wait");
+    }
+    free(list->requests);
+    return status;
 }
 
 lw_status lw_run_exchange(lw_group *group, const lw_exchange *exchange, lw_status *status) {
@@ -97,12 +108,14 @@ lw_status lw_run_exchange(lw_group *group, const lw_exchange *exchange, lw_statu
     if (*status == LW_OK) {
         const uint64_t bytes = (group->sent[group->size] + group->received[group->size]) * item_size;
         list.requests = calloc(2 * (size_t)group->size + bytes / LW_MESSAGE_BYTES, sizeof(MPI_Request));
-        if (!list.requests) *status = lw_out_of_memory();
+        /* Nothing is sent before the agreement, so until then receives can be taken back. */
+        *status = list.requests ? post(group, &target, item_size, &list, NULL) : lw_out_of_memory();
     }
-    if (*status != LW_OK) return lw_agree(group, *status);
+    const int receives = list.count;
+    if (*status != LW_OK) return complete(&list, receives, lw_agree(group, *status));
     lw_status shared = lw_agree(group, LW_OK);
-    if (shared == LW_OK) shared = send_and_receive(group, &source, &target, item_size, &list);
-    free(list.requests);
-    if (shared == LW_OK) *status = deliver(group, exchange, &source, &target);
+    if (shared == LW_OK) shared = post(group, &source, item_size, &list, status);
+    shared = complete(&list, receives, shared);
+    if (shared == LW_OK && *status == LW_OK) *status = deliver(group, exchange, &source, &target);
     return shared;
 }

@@ -158,6 +158,22 @@ TEST(a_comparison_that_contradicts_itself_loses_no_item) {
     }
 }
 
+TEST(each_send_and_receive_may_fail) {
+    const lw_array wanted = falling();
+    OK(make(SORT, group, falling(), wanted));
+    /* Rank 0 has a piece for every other rank, and one from each. */
+    for (int earlier = 0; earlier < 2 * (ranks - 1); earlier++) {
+        const lw_array output = falling();
+        posts_before_failure = rank == 0 ? earlier : -1;
+        FAILS(make(SORT, group, falling(), output), LW_ERROR_DEVICE,
+              earlier < ranks - 1 ? "rank 0: MPI_Irecv" : "rank 0: MPI_Isend");
+        assert_int_equal(open_requests, 0);
+        OK(make(SORT, group, falling(), output));
+        SAME(output, wanted);
+    }
+    free_arrays();
+}
+
 TEST(a_group_opens_on_all_ranks_or_none) {
     lw_group *own;
     FAILS(lw_mpi_open(rank == 1 ? "abacus" : "cpu", MPI_COMM_WORLD, &own), LW_ERROR_UNAVAILABLE, "rank 1: ");
@@ -189,4 +205,5 @@ TEST(a_group_keeps_to_its_communicator_and_out_of_the_callers_messages) {
 ON_RANKS(T(a_refusal_on_one_rank_leaves_every_output_untouched), T(a_bad_index_on_one_rank_is_everybodys_fault),
          T(each_allocation_may_fail_in_a_call_in_place), T(ranks_that_disagree_are_refused),
          T(counts_and_options_are_checked), T(a_comparison_that_contradicts_itself_loses_no_item),
-         T(a_group_opens_on_all_ranks_or_none), T(a_group_keeps_to_its_communicator_and_out_of_the_callers_messages))
+         T(each_send_and_receive_may_fail), T(a_group_opens_on_all_ranks_or_none),
+         T(a_group_keeps_to_its_communicator_and_out_of_the_callers_messages))

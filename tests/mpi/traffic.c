@@ -1,8 +1,16 @@
 #include "traffic.h"
 
 #include <mpi.h>
+#include <stdbool.h>
 
 mpi_traffic traffic;
+int posts_before_failure = -1, open_requests;
+
+static bool may_post(void) {
+    if (posts_before_failure >= 0 && posts_before_failure-- == 0) return false;
+    open_requests++;
+    return true;
+}
 
 static uint64_t bytes_of(int count, MPI_Datatype type) {
     int size;
@@ -22,7 +30,16 @@ int MPI_Isend(const void *data, int count, MPI_Datatype type, int to, int tag, M
     traffic.messages++;
     traffic.bytes += bytes_of(count, type);
     traffic.last_sent = data;
-    return PMPI_Isend(data, count, type, to, tag, comm, request);
+    return !may_post() ? MPI_ERR_INTERN : PMPI_Isend(data, count, type, to, tag, comm, request);
+}
+
+int MPI_Irecv(void *data, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm, MPI_Request *request) {
+    return !may_post() ? MPI_ERR_INTERN : PMPI_Irecv(data, count, type, from, tag, comm, request);
+}
+
+int MPI_Wait(MPI_Request *request, MPI_Status *status) {
+    open_requests--;
+    return PMPI_Wait(request, status);
 }
 
 int MPI_Allreduce(const void *in, void *out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm) {

@@ -12,4 +12,9 @@ typedef struct {
 
 extern mpi_traffic traffic;
 
+/* The next MPI_Isend or MPI_Irecv fails once that many others have been posted, unless it is negative. */
+extern int posts_before_failure;
+/* That have been posted and not waited for. */
+extern int open_requests;
+
 #endif
