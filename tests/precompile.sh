@@ -47,6 +47,9 @@ cmp "$bundle" "$folder/again"
 precompile "$folder/again" "$folder/windows" "$record"
 cmp "$bundle" "$folder/again"
 
+tr '\n' '\r' <"$record" >"$folder/mac"
+fails 'end with a bare CR' precompile "$folder/bad" "$folder/mac"
+
 head -n 2 "$record" >"$folder/short"
 precompile "$folder/partial" "$folder/short"
 fails 'lw_replace: the bundle has no kernel for this call' alone LANEWORK_BUNDLE="$folder/partial" "$program" 100

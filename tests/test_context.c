@@ -239,9 +239,22 @@ TEST(a_dry_run_refuses_what_a_real_one_would_and_writes_nothing) {
     OK(lw_free(ctx, array));
 }
 
+TEST(a_fault_names_its_call_once) {
+    int item = 0;
+    lw_array queued;
+    const lw_array outside = lw_permute(lw_indices(1), lw_slice(lw_indices(8), 7, 1));
+    FAILS(lw_copy(ctx, outside, LW_HOST(&item, 1)), LW_ERROR_FAULT, "");
+    assert_string_equal(lw_last_error(), "lw_copy: index 7 was out of range");
+    OK(lw_alloc(ctx, LW_I32, 1, &queued));
+    OK(lw_copy(ctx, outside, queued));
+    FAILS(lw_copy(ctx, queued, LW_HOST(&item, 1)), LW_ERROR_FAULT, "out of range in this call or an earlier one");
+    OK(lw_free(ctx, queued));
+}
+
 SUITE(T(small_arrays_stay_on_one_thread), T(a_named_device_is_never_swapped_for_another),
       T(listed_devices_open_or_say_why_not), T(arrays_know_their_type_count_and_place),
       T(stale_and_foreign_arrays_are_refused), T(contexts_on_one_device_share_arrays),
       T(running_out_of_memory_leaves_the_context_usable), T(the_callers_allocator_serves_arrays_and_scratch),
       T(contexts_on_threads_are_independent), T(a_forked_child_works_or_is_told_why_not),
-      T(pinned_memory_is_host_memory), T(a_dry_run_refuses_what_a_real_one_would_and_writes_nothing))
+      T(pinned_memory_is_host_memory), T(a_fault_names_its_call_once),
+      T(a_dry_run_refuses_what_a_real_one_would_and_writes_nothing))

@@ -64,7 +64,7 @@ TEST(weights_carry_and_may_be_negative) {
 TEST(a_bin_number_out_of_range_is_a_fault) {
     int32_t input[] = {1, 2, 0};
     int64_t counts[] = {7, 7, 7, 7};
-    FAULTS(lw_bincount(ctx, ALL(input), LW_HOST(counts, 2), NULL), "index 2 was out of range in lw_bincount");
+    FAULTS(lw_bincount(ctx, ALL(input), LW_HOST(counts, 2), NULL), "lw_bincount: index 2 was out of range");
     input[1] = -4;
     FAULTS(lw_bincount(ctx, ALL(input), LW_HOST(counts, 2), NULL), "index -4 was");
     FAULTS(lw_bincount(ctx, LW_HOST(input, 1), LW_HOST(counts, 0), NULL), "index 1 was");
@@ -175,7 +175,7 @@ TEST(edges_that_decrease_are_a_fault) {
     const lw_histogram_options options = {.edges = ALL(edges)};
     uint32_t counts[3];
     FAULTS(lw_histogram(ctx, ALL(input), ALL(counts), &options),
-           "the edges of bin 1 decreased or were NaN in lw_histogram");
+           "lw_histogram: the edges of bin 1 decreased or were NaN");
     edges[2] = 6, edges[3] = NAN;
     FAULTS(lw_histogram(ctx, ALL(input), ALL(counts), &options), "the edges of bin 2");
 }

@@ -192,7 +192,7 @@ TEST(a_bad_index_in_a_view_is_a_fault) {
     const int32_t items[] = {1, 2}, indices[] = {0, 2, 1};
     int32_t sum;
     FAULTS(lw_reduce(ctx, lw_permute(ALL(items), ALL(indices)), LW_HOST(&sum, 1), LW_SUM, NULL),
-           "index 2 was out of range in lw_reduce");
+           "lw_reduce: index 2 was out of range");
 }
 
 TEST(repeated_output_indices_leave_one_whole_item) {

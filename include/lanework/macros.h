@@ -29,19 +29,20 @@
 #define LW_ITEM(...) lw_item(LW_LIST_(0, __VA_ARGS__))
 
 /* At file scope, declares the C type `name`, whose lw_type is LW_TYPE(name). It is registered before main starts so
- * that later structs can hold it. */
+ * that later structs can hold it. A failure is not kept, since it may be a lack of memory. */
 #define LW_STRUCT(name, ...) LW_STRUCT_(name, __VA_ARGS__)
 #define LW_TYPE(name) lw_struct_type_##name()
-#define LW_STRUCT_(name, ...)                                                                           \
-    typedef struct name {                                                                               \
-        __VA_ARGS__                                                                                     \
-    } name;                                                                                             \
-    static lw_type LW_TYPE_FUNCTION_(name)(void) {                                                      \
-        static lw_type lw_type_;                                                                        \
-        if (!lw_type_) lw_type_ = lw_struct_type(#name, #__VA_ARGS__, sizeof(name), __alignof__(name)); \
-        return lw_type_;                                                                                \
-    }                                                                                                   \
-    __attribute__((constructor)) static void lw_register_##name(void) { (void)LW_TYPE(name); }          \
+#define LW_STRUCT_(name, ...)                                                                          \
+    typedef struct name {                                                                              \
+        __VA_ARGS__                                                                                    \
+    } name;                                                                                            \
+    static lw_type LW_TYPE_FUNCTION_(name)(void) {                                                     \
+        static lw_type lw_type_;                                                                       \
+        if (lw_type_) return lw_type_;                                                                 \
+        const lw_type lw_made_ = lw_struct_type(#name, #__VA_ARGS__, sizeof(name), __alignof__(name)); \
+        return lw_size_of(lw_made_) ? lw_type_ = lw_made_ : lw_made_;                                  \
+    }                                                                                                  \
+    __attribute__((constructor)) static void lw_register_##name(void) { (void)LW_TYPE(name); }         \
     struct name
 #define LW_TYPE_FUNCTION_(name) lw_struct_type_##name
 

@@ -13,7 +13,11 @@ static lw_status queue_chunk(lw_device *device, const lw_bounce_steps *steps, lw
 }
 
 lw_status lw_bounce(lw_device *device, const lw_bounce_steps *steps, lw_bounce_buffer *buffers, lw_copy_job copy) {
-    for (unsigned k = 0; k < LW_BOUNCE_BUFFERS; k++) LW_TRY(steps->make(device, &buffers[k]));
+    for (unsigned k = 0; k < LW_BOUNCE_BUFFERS; k++) {
+        const lw_status made = steps->make(device, &buffers[k]);
+        /* The buffers only save time. */
+        if (made != LW_OK) return made == LW_ERROR_MEMORY ? steps->queue(device, copy, NULL) : made;
+    }
     const lw_decomposition chunks = lw_decompose_blocked(copy.size, LW_BOUNCE_BYTES);
     if (!copy.is_upload) LW_TRY(queue_chunk(device, steps, buffers, copy, lw_part(chunks, 0)));
     for (uint64_t k = 0; k < chunks.parts; k++) {

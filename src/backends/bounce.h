@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     /* Makes whatever the buffer still lacks. */
     lw_status (*make)(lw_device *device, lw_bounce_buffer *bounce);
-    /* Queues a copy from or to the buffer's memory, and its event. */
+    /* Queues a copy from or to the buffer's memory, and its event; or without a buffer, just the copy. */
     lw_status (*queue)(lw_device *device, lw_copy_job copy, lw_bounce_buffer *bounce);
     lw_status (*wait)(lw_device *device, lw_bounce_buffer *bounce);
 } lw_bounce_steps;

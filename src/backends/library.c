@@ -1,8 +1,8 @@
 #include "backends/library.h"
 
+#include "core/lock.h"
 #include <dlfcn.h>
 #include <limits.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +10,7 @@
 void *lw_open_library(const char *stem, int newest, int oldest, const lw_toolkit *toolkit) {
     const char *root = toolkit ? secure_getenv(toolkit->variable) : NULL;
     void *library = NULL;
+    lw_hold_off_forks();
     for (int major = newest; !library && major >= oldest; major--) {
         char name[NAME_MAX], path[PATH_MAX];
         snprintf(name, sizeof name, "%s.so.%d", stem, major);
@@ -18,6 +19,7 @@ void *lw_open_library(const char *stem, int newest, int oldest, const lw_toolkit
         snprintf(path, sizeof path, "%s/%s/%s", root && *root ? root : toolkit->root, toolkit->folder, name);
         library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     }
+    lw_allow_forks();
     return library;
 }
 
@@ -33,12 +35,16 @@ const char *lw_load_functions(void *library, const char *const *names, void *fun
 static unsigned forks;
 
 static void count_fork(void) { forks++; }
-static void count_forks(void) { pthread_atfork(NULL, NULL, count_fork); }
+__attribute__((constructor)) static void count_forks(void) { pthread_atfork(NULL, NULL, count_fork); }
 
-void lw_watch_forks(lw_driver_state *state) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, count_forks);
-    state->forks = forks;
+/* glibc runs a `once` again in a child that was forked in its middle, where the driver is half started. */
+lw_status lw_start_driver(lw_driver_state *state, void (*start)(void)) {
+    lw_lock();
+    if (!state->has_begun) state->forks = forks;
+    state->has_begun = true;
+    lw_unlock();
+    if (!lw_has_forked(state)) pthread_once(&state->once, start);
+    return lw_check_driver(state);
 }
 
 bool lw_has_forked(const lw_driver_state *state) { return state->forks != forks; }

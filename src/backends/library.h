@@ -3,6 +3,7 @@
 #define LW_BACKENDS_LIBRARY_H
 
 #include "core/error.h"
+#include <pthread.h>
 
 /* Where a toolkit's libraries are, if not on the library path: in `folder` of what `variable` names, or of `root`. */
 typedef struct {
@@ -19,11 +20,13 @@ const char *lw_load_functions(void *library, const char *const *names, void *fun
 typedef struct {
     const char *name;
     char problem[256];
-    unsigned forks; /* that had made this process when the driver started */
+    pthread_once_t once;
+    bool has_begun;
+    unsigned forks; /* that had made this process when it began to start */
 } lw_driver_state;
 
-/* Call when the driver has been started. */
-void lw_watch_forks(lw_driver_state *state);
+/* Runs `start` the first time, which may set the problem. Then it is lw_check_driver. */
+lw_status lw_start_driver(lw_driver_state *state, void (*start)(void));
 bool lw_has_forked(const lw_driver_state *state);
 static inline lw_status lw_fail_after_fork(const lw_driver_state *state) {
     return lw_fail(LW_ERROR_UNAVAILABLE, "%s cannot be used after a fork; fork before lw_open", state->name);

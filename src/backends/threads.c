@@ -7,16 +7,12 @@
 
 /* A forked child would wait for ever on a pool of threads that it lacks. OpenMP starts them again when needed. */
 static void stop_threads(void) { omp_pause_resource_all(omp_pause_soft); }
-static void stop_threads_before_fork(void) { pthread_atfork(stop_threads, NULL, NULL); }
 
-void lw_make_threads_safe_to_fork(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, stop_threads_before_fork);
-}
+/* From the start, since the pool may be the program's own, and the child the first to open a context. */
+__attribute__((constructor)) static void watch_forks(void) { pthread_atfork(stop_threads, NULL, NULL); }
 
 void lw_parallel_copy(void *to, const void *from, size_t size) {
     enum { PAGE = 4096 };
-    lw_make_threads_safe_to_fork();
 #pragma omp parallel
     {
         const lw_range part =

@@ -4,9 +4,6 @@
 
 #include <stddef.h>
 
-/* Call before the first parallel region. */
-void lw_make_threads_safe_to_fork(void);
-
 void lw_parallel_copy(void *to, const void *from, size_t size);
 
 #endif

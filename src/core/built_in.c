@@ -43,27 +43,31 @@ static lw_value scalar_identity(lw_built_in built_in, lw_type type, lw_type stor
     return extreme(built_in == LW_BUILT_IN_MIN, type, lw_is_half(type) ? type : stored);
 }
 
-static bool write_identity(lw_built_in built_in, lw_type type, lw_type stored, char *item) {
+/* Returns false if it has set `flaw`, or else if the operator does not suit the type. */
+static bool write_identity(lw_built_in built_in, lw_type type, lw_type stored, char *item, lw_term *flaw) {
     const lw_type_info *info = lw_info(type);
     for (uint32_t f = 0; f < info->field_count; f++) {
         const lw_field *field = &info->fields[f];
         const lw_type stored_field = lw_is_record(stored) ? lw_info(stored)->fields[f].type : field->type;
         for (uint32_t k = 0; k < field->length; k++)
-            if (!write_identity(built_in, field->type, stored_field,
-                                item + field->offset + k * lw_size_of(field->type)))
+            if (!write_identity(built_in, field->type, stored_field, item + field->offset + k * lw_size_of(field->type),
+                                flaw))
                 return false;
     }
     if (info->kind == LW_KIND_FLOAT && built_in >= LW_BUILT_IN_AND) return false;
     if (info->field_count || built_in == LW_BUILT_IN_SUM || built_in > LW_BUILT_IN_AND) return true;
     const lw_value number = scalar_identity(built_in, type, stored);
     const lw_term converted = lw_convert_value(&number.term, type);
+    if (lw_is_bad(&converted)) *flaw = converted;
     memcpy(item, converted.words, info->size);
-    return true;
+    return !flaw->shape;
 }
 
 lw_term lw_identity_of(lw_built_in built_in, lw_type type, lw_type stored) {
     char item[sizeof(uint64_t) * LW_TERM_WORDS] = {0};
-    if (write_identity(built_in, type, stored, item))
+    lw_term flaw = {0};
+    if (write_identity(built_in, type, stored, item, &flaw))
         return lw_leaf_term(LW_SHAPE_VALUE, type, 0, item, lw_size_of(type));
+    if (flaw.shape) return flaw;
     return lw_bad_term("operators on bits need integers, but the accumulator is %s", lw_info(type)->name);
 }

@@ -9,7 +9,8 @@ lw_status lw_call_begin(lw_call *call, lw_context *ctx, const char *name, unsign
     call->ctx = ctx;
     call->word_count = LW_FIRST_PLAN_WORD + plan_words;
     call->region_count = 0;
-    call->touches_host = call->can_fault = false;
+    call->touches_host = call->can_fault = call->may_have_written = false;
+    call->follows_suspect = ctx->device->may_have_faulted;
     call->buffer_words[0] = LW_FAULT_WORD;
     memset(call->words, 0, call->word_count * sizeof(uint64_t));
     call->words[LW_FAULT_WORD] = (uintptr_t)ctx->device->fault_buffer;
@@ -111,7 +112,7 @@ static lw_status visit(lw_call *call, const char *operand, lw_node node, uint64_
 }
 
 lw_status lw_call_add(lw_call *call, const char *operand, const lw_term *term, unsigned access, lw_node *node) {
-    if (lw_is_bad(term)) return lw_refuse("%s: %s", operand, lw_flaw(term));
+    LW_TRY(lw_check_term(operand, term));
     *node = (lw_node){term->shape, call->word_count};
     LW_TRY(add_words(call, term->words, term->shape->word_count));
     return lw_within(operand, visit(call, operand, *node, term->count, access));
@@ -151,7 +152,7 @@ lw_status lw_call_add_scratch(lw_call *call, size_t size, unsigned *word) {
 
 lw_status lw_call_add_scratch_array(lw_call *call, lw_type type, uint64_t count, lw_node *node) {
     const lw_array like = lw_wrap(type, NULL, 0);
-    if (lw_is_bad(&like.term)) return lw_refuse("%s", lw_flaw(&like.term));
+    if (lw_is_bad(&like.term)) return lw_reject(lw_flaw(&like.term));
     node->shape = like.term.shape;
     return lw_call_add_scratch(call, lw_scratch_bytes(count, lw_size_of(type)), &node->word);
 }

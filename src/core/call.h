@@ -30,7 +30,8 @@ typedef struct {
 typedef struct {
     lw_context *ctx;
     unsigned word_count, region_count;
-    bool touches_host, can_fault;
+    bool touches_host, can_fault, may_have_written;
+    bool follows_suspect;                      /* an earlier call may have a fault that has not been reported */
     double start;                              /* if it is logged */
     uint16_t buffer_words[1 + LW_MAX_REGIONS]; /* the fault record's, then each region's */
     uint64_t words[LW_MAX_CALL_WORDS];

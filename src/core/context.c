@@ -141,7 +141,7 @@ lw_status lw_adopt(const char *name, void *stream, lw_context **ctx) {
     return lw_within(__func__, end_context(ctx, adopt(name, stream, &(*ctx)->device)));
 }
 
-lw_status lw_drain(lw_context *ctx) {
+lw_status lw_drain(lw_context *ctx, const char *waiter, const char *own_ending) {
     LW_TRY(ctx->device->backend->wait(ctx->device));
     ctx->device->may_have_faulted = false;
     lw_fault *fault = ctx->device->fault;
@@ -151,17 +151,19 @@ lw_status lw_drain(lw_context *ctx) {
     static const char *const texts[LW_FAULT_KINDS][2] = {
         [LW_BAD_INDEX] = {"index", "was out of range"},
         [LW_BAD_OFFSETS] = {"the offsets of segment", "decreased or lay outside the input"},
-        [LW_EMPTY_SEGMENT] = {"segment", "was empty, and so had no result,"},
-        [LW_OUTPUT_FULL] = {"there were", "results, more than an output holds,"},
-        [LW_REST_FULL] = {"there were", "other items, more than rest holds,"},
+        [LW_EMPTY_SEGMENT] = {"segment", "was empty and so had no result"},
+        [LW_OUTPUT_FULL] = {"there were", "results (more than an output holds)"},
+        [LW_REST_FULL] = {"there were", "other items (more than rest holds)"},
         [LW_BAD_EDGES] = {"the edges of bin", "decreased or were NaN"}};
     const char *const *text = texts[fault->kind];
-    return lw_fail(LW_ERROR_FAULT, "%s %" PRId64 " %s in %s", text[0], fault->numbers[fault->kind], text[1], call);
+    const bool is_own = strcmp(call, waiter) == 0;
+    return lw_fail(LW_ERROR_FAULT, "%s %" PRId64 " %s%s%s", text[0], fault->numbers[fault->kind], text[1],
+                   is_own ? own_ending : " in ", is_own ? "" : call);
 }
 
 lw_status lw_wait(lw_context *ctx) {
     LW_TRY(lw_within(__func__, ctx ? lw_forbid_capture(ctx->device, "wait") : lw_check_context(ctx)));
-    return lw_within(__func__, lw_drain(ctx));
+    return lw_within(__func__, lw_drain(ctx, __func__, ""));
 }
 
 lw_status lw_set_dry_run(lw_context *ctx, lw_bool is_dry) {
@@ -177,7 +179,7 @@ static void unload(void *device, void *kernel) { ((lw_device *)device)->backend-
 lw_status lw_close(lw_context *ctx) {
     if (!ctx) return LW_OK;
     LW_TRY(lw_within(__func__, lw_forbid_capture(ctx->device, "wait")));
-    const lw_status drained = lw_drain(ctx), released = lw_release_all(ctx);
+    const lw_status drained = lw_drain(ctx, __func__, ""), released = lw_release_all(ctx);
     lw_table_clear(&ctx->kernels_by_call, NULL, NULL);
     lw_table_clear(&ctx->kernels_by_source, unload, ctx->device);
     ctx->device->backend->close(ctx->device);

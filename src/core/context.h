@@ -35,7 +35,8 @@ static inline lw_status lw_check_context(const lw_context *ctx) { return ctx ? L
 /* A device that can only compile, for a target such as sm_90. */
 lw_status lw_imagine_device(const char *target, lw_device **device);
 
-/* Waits for the queue, then reports and clears any fault. */
-lw_status lw_drain(lw_context *ctx);
+/* Waits for the queue, then reports and clears any fault. The message names the call that made it, but where that has
+ * the name of the `waiter`, it ends with `own_ending` instead. */
+lw_status lw_drain(lw_context *ctx, const char *waiter, const char *own_ending);
 
 #endif

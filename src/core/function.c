@@ -31,15 +31,16 @@ lw_function lw_make_function(const char *code, const lw_value *captures) {
     lw_build_begin(&builder, LW_SHAPE_FUNCTION, 0, 0, 0);
     builder.shape.code = lw_intern_text(code);
     builder.shape.work = guess_work(code);
-    if (!builder.shape.code) return BAD("out of host memory");
+    if (!builder.shape.code) return BAD(LW_NO_MEMORY);
 
     for (const lw_value *capture = captures; capture && capture->term.shape; capture++) {
         const lw_shape *shape = capture->term.shape;
+        if (lw_starts_with_long_name(capture->name)) return BAD("the capture %.24s...: " LW_NAME_LIMIT, capture->name);
         if (!lw_is_name(capture->name))
             return BAD("the capture '%.64s' is no plain name; use LW_AS(name, expression)",
                        capture->name ? capture->name : "");
         const char *name = lw_intern_text(capture->name);
-        if (!name) return BAD("out of host memory");
+        if (!name) return BAD(LW_NO_MEMORY);
         if ((!name[1] && strchr("xiab", name[0])) || lw_starts_with(name, "lw_"))
             return BAD("the capture %s would hide x, i, a, b or an lw_ name; rename it with LW_AS", name);
         if (lw_is_bad(&capture->term)) return BAD("the capture %s: %s", name, lw_flaw(&capture->term));

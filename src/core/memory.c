@@ -1,7 +1,7 @@
 #include "core/memory.h"
 
 #include "core/allocator.h"
-#include "core/intern.h"
+#include "core/lock.h"
 #include "core/log2.h"
 #include "core/shape.h"
 #include <inttypes.h>
@@ -140,7 +140,7 @@ static lw_status allocate(lw_context *ctx, lw_type type, uint64_t count, lw_pool
     LW_TRY(lw_check_context(ctx));
     const uint64_t words[2] = {0};
     lw_term term = lw_leaf_term(LW_SHAPE_ALLOCATED, type, count, words, sizeof words);
-    if (lw_is_bad(&term)) return lw_refuse("array: %s", lw_flaw(&term));
+    LW_TRY(lw_check_term("array", &term));
     if (count > INT64_MAX / lw_size_of(type))
         return lw_fail(LW_ERROR_MEMORY, "%" PRIu64 " items do not fit in memory", count);
 
@@ -171,7 +171,7 @@ lw_status lw_alloc_unpooled(lw_context *ctx, lw_type type, uint64_t count, lw_ar
 }
 
 static lw_status release(lw_context *ctx, const lw_term *array) {
-    if (lw_is_bad(array)) return lw_refuse("%s", lw_flaw(array));
+    if (lw_is_bad(array)) return lw_reject(lw_flaw(array));
     if (array->shape->kind != LW_SHAPE_ALLOCATED) return lw_refuse("it did not come from lw_alloc");
     LW_TRY(lw_forbid_capture(ctx->device, "be freed"));
     lw_status status = LW_OK;

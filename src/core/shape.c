@@ -2,8 +2,6 @@
 
 #include "core/intern.h"
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 lw_term lw_bad_term(const char *format, ...) {
@@ -11,7 +9,7 @@ lw_term lw_bad_term(const char *format, ...) {
     lw_term term = {.shape = &bad};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf((char *)term.words, sizeof term.words, format, arguments);
+    lw_format((char *)term.words, sizeof term.words, format, arguments);
     va_end(arguments);
     return term;
 }
@@ -78,7 +76,7 @@ lw_term lw_build_end(lw_builder *builder) {
         build_fail(builder, lw_bad_term("%s", lw_info(type)->name));
     if (!builder->term.shape)
         builder->term.shape = lw_intern(shape, offsetof(lw_shape, children) + shape->child_count * sizeof(lw_child));
-    return builder->term.shape ? builder->term : lw_bad_term("out of host memory");
+    return builder->term.shape ? builder->term : lw_bad_term(LW_NO_MEMORY);
 }
 
 lw_term lw_leaf_term(lw_shape_kind kind, lw_type type, uint64_t count, const void *bytes, size_t size) {

@@ -80,6 +80,9 @@ static inline uint64_t lw_child_count(lw_node parent, unsigned k, const uint64_t
 lw_term lw_bad_term(const char *format, ...) LW_PRINTF(1);
 /* Why a bad term is bad. */
 const char *lw_flaw(const lw_term *term);
+static inline lw_status lw_check_term(const char *name, const lw_term *term) {
+    return lw_is_bad(term) ? lw_within(name, lw_reject(lw_flaw(term))) : LW_OK;
+}
 lw_term lw_child_term(const lw_term *parent, unsigned k);
 bool lw_same_term(const lw_term *a, const lw_term *b);
 

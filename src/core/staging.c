@@ -2,6 +2,7 @@
 
 #include "core/log.h"
 #include "core/memory.h"
+#include "core/numbers.h"
 #include "core/tuning.h"
 #include "record/record.h"
 #include <stdlib.h>
@@ -126,6 +127,7 @@ lw_status lw_stage_in(lw_call *call) {
             LW_TRY(copy(call, (lw_copy_job){{ctx->scratch, s->offset}, (void *)s->begin, s->end - s->begin, true}));
     for (const lw_region *region = call->regions; region < end; region++)
         if (region->access & LW_SNAPSHOT) LW_TRY(take_snapshot(call, region, offsets[region - call->regions]));
+    call->may_have_written = true;
     return LW_OK;
 }
 
@@ -136,9 +138,10 @@ static lw_status download(const lw_call *call, const lw_region *from, lw_range b
 /* The user's code may only have read an array, which may be a string literal or a read-only mapping. So this compares
  * chunks up to the first that has changed, and brings that one back. *first is where it stopped. */
 static lw_status find_change(const lw_call *call, const lw_region *region, uint64_t *first) {
-    const lw_decomposition chunks = lw_decompose_blocked(region->size, LW_BOUNCE_BYTES);
-    void *fetched = malloc(lw_part(chunks, 0).end);
-    if (!fetched) return lw_out_of_memory();
+    /* The kernel has run, so it is too late to fail for lack of memory. */
+    char spare[4096];
+    void *room = malloc(lw_smaller(region->size, LW_BOUNCE_BYTES)), *fetched = room ? room : spare;
+    const lw_decomposition chunks = lw_decompose_blocked(region->size, room ? LW_BOUNCE_BYTES : sizeof spare);
     lw_status status = LW_OK;
     for (uint64_t k = 0; k < chunks.parts; k++) {
         const lw_range part = lw_part(chunks, k);
@@ -151,7 +154,7 @@ static lw_status find_change(const lw_call *call, const lw_region *region, uint6
         memcpy(host, fetched, part.end - part.begin);
         break;
     }
-    free(fetched);
+    free(room);
     return status;
 }
 
@@ -163,7 +166,9 @@ static lw_status bring_back(const lw_call *call, const lw_region *region) {
 
 static lw_status wait_for_host_memory(lw_call *call, lw_status status) {
     if (!call->touches_host) return status;
-    if (status == LW_OK) return lw_drain(call->ctx);
+    if (status == LW_OK)
+        return lw_drain(call->ctx, (const char *)call->words[LW_CALL_NAME_WORD],
+                        call->follows_suspect ? " in this call or an earlier one" : "");
     /* The caller may free its memory as soon as this returns. */
     if (!lw_is_capturing(call->ctx->device)) call->ctx->device->backend->wait(call->ctx->device);
     return status;
@@ -183,10 +188,15 @@ static lw_status bring_all_back(lw_call *call, lw_status status) {
     return status;
 }
 
+/* LW_ERROR_MEMORY promises untouched outputs, but a driver can also run out in mid-call. */
+static lw_status finish(const lw_call *call, lw_status status) {
+    return lw_log_end(call, status == LW_ERROR_MEMORY && call->may_have_written ? LW_ERROR_DEVICE : status);
+}
+
 lw_status lw_stage_out(lw_call *call, lw_status status) {
     if (call->ctx->is_dry) return status == skipped ? LW_OK : status;
     call->ctx->device->may_have_faulted |= call->can_fault;
-    return lw_log_end(call, bring_all_back(call, status));
+    return finish(call, bring_all_back(call, status));
 }
 
 bool lw_is_transfer(const lw_call *call) {
@@ -200,5 +210,6 @@ lw_status lw_transfer(lw_call *call) {
     const lw_copy_job job = {place_of(call, device, 0), (void *)host->address, host->size, is_upload};
     const lw_status status = start(call);
     if (call->ctx->is_dry) return status;
-    return lw_log_end(call, wait_for_host_memory(call, status == LW_OK ? copy(call, job) : status));
+    call->may_have_written = status == LW_OK;
+    return finish(call, wait_for_host_memory(call, status == LW_OK ? copy(call, job) : status));
 }

@@ -24,9 +24,16 @@ static bool accept(parser *p, const char *token) {
     return true;
 }
 
+static const char *intern(parser *p, const char *text, size_t length) {
+    const char *interned = lw_intern(text, length);
+    if (!interned) complain(p, LW_NO_MEMORY);
+    return interned;
+}
+
 static const char *identifier(parser *p) {
     const size_t length = lw_identifier_length(p->at);
-    const char *name = length && length <= LW_MAX_NAME && !p->problem ? lw_intern(p->at, length) : NULL;
+    if (length > LW_MAX_NAME) complain(p, LW_NAME_LIMIT);
+    const char *name = length && !p->problem ? intern(p, p->at, length) : NULL;
     if (name) p->at = lw_skip_space(p->at + length);
     return name;
 }
@@ -70,12 +77,13 @@ static lw_type field_type(parser *p) {
     lw_type type = keyword_integer(p);
     if (type) return type;
     accept(p, "struct");
-    const char *start = p->at;
-    type = lw_struct_named(identifier(p));
-    if (type) return type;
-    p->at = start;
-    complain(p, "a field's type must be a scalar or an earlier LW_STRUCT");
-    return 0;
+    const size_t length = lw_identifier_length(p->at);
+    type = lw_struct_named(p->at, length);
+    if (type)
+        p->at = lw_skip_space(p->at + length);
+    else
+        complain(p, "a field's type must be a scalar or an earlier LW_STRUCT");
+    return type;
 }
 
 static double sum(parser *p);
@@ -129,7 +137,7 @@ static lw_field declarator(parser *p, lw_type type) {
         field.length *= (uint32_t)bound;
         used += (size_t)snprintf(bounds + used, sizeof bounds - used, "[%u]", (unsigned)bound);
     }
-    if (used) field.bounds = lw_intern(bounds, used);
+    if (used) field.bounds = intern(p, bounds, used);
     return field;
 }
 
@@ -149,6 +157,7 @@ static unsigned parse_fields(parser *p, lw_field *fields) {
 }
 
 lw_type lw_struct_type(const char *name, const char *fields_text, size_t size, size_t alignment) {
+    if (lw_starts_with_long_name(name)) return lw_bad_type(LW_NAME_LIMIT);
     if (!lw_is_name(name) || !fields_text) return lw_bad_type("a struct needs a name and fields");
     if (strnlen(fields_text, MAX_TEXT + 1) > MAX_TEXT)
         return lw_bad_type("a struct's text may have 16384 bytes at most");
@@ -156,8 +165,7 @@ lw_type lw_struct_type(const char *name, const char *fields_text, size_t size, s
     lw_field fields[LW_MAX_FIELDS];
     parser p = {.at = lw_skip_space(fields_text)};
     const unsigned count = parse_fields(&p, fields);
-    const char *interned_name = lw_intern_text(name);
-    if (!interned_name) complain(&p, "out of host memory");
+    const char *interned_name = intern(&p, name, strlen(name));
     if (p.problem) {
         snprintf(why, sizeof why, "struct %s, at '%.24s': %s", name, p.at, p.problem);
         return lw_bad_type(why);

@@ -22,14 +22,21 @@ static bool grow(lw_table *table) {
     return true;
 }
 
+lw_entry *lw_table_find(const lw_table *table, const void *key, size_t key_size) {
+    if (!table->count) return NULL;
+    const uint64_t hash = lw_hash_of(key, key_size, 0).low;
+    for (lw_entry *entry = table->buckets[hash & (table->bucket_count - 1)]; entry; entry = entry->next)
+        if (entry->hash == hash && entry->key_size == key_size && memcmp(entry->key, key, key_size) == 0) return entry;
+    return NULL;
+}
+
 lw_entry *lw_table_entry(lw_table *table, const void *key, size_t key_size) {
+    lw_entry *entry = lw_table_find(table, key, key_size);
+    if (entry) return entry;
     if (table->count == table->bucket_count && !grow(table)) return NULL;
     const uint64_t hash = lw_hash_of(key, key_size, 0).low;
     lw_entry **bucket = &table->buckets[hash & (table->bucket_count - 1)];
-    for (lw_entry *entry = *bucket; entry; entry = entry->next)
-        if (entry->hash == hash && entry->key_size == key_size && memcmp(entry->key, key, key_size) == 0) return entry;
-
-    lw_entry *entry = malloc(sizeof *entry + key_size + 1);
+    entry = malloc(sizeof *entry + key_size + 1);
     if (!entry) return NULL;
     *entry = (lw_entry){.next = *bucket, .hash = hash, .key_size = key_size};
     memcpy(entry->key, key, key_size);

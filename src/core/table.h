@@ -18,6 +18,8 @@ typedef struct {
     size_t bucket_count, count;
 } lw_table;
 
+/* The key's entry, or NULL. */
+lw_entry *lw_table_find(const lw_table *table, const void *key, size_t key_size);
 /* Finds the key's entry, or adds one with a NULL value. NULL means out of memory. */
 lw_entry *lw_table_entry(lw_table *table, const void *key, size_t key_size);
 

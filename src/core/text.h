@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { LW_MAX_NAME = 63 };
+#define LW_NAME_LIMIT "a name may have at most 63 characters"
 
 static inline bool lw_is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline bool lw_is_word_character(char c) {
@@ -26,6 +27,10 @@ static inline size_t lw_identifier_length(const char *text) {
     size_t length = 0;
     while (lw_is_word_character(text[length])) length++;
     return lw_is_digit(*text) ? 0 : length;
+}
+
+static inline bool lw_starts_with_long_name(const char *text) {
+    return text && lw_identifier_length(text) > LW_MAX_NAME;
 }
 
 static inline bool lw_is_name(const char *text) {

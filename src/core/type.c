@@ -1,11 +1,14 @@
 #include "core/type.h"
 
 #include "core/intern.h"
+#include "core/lock.h"
 #include "core/table.h"
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 
-enum { FIRST_REGISTERED = LW_DISCARDED + 2, REGISTRY_FULL = LW_DISCARDED + 1, MAX_TYPES = 1 << 16 };
+enum { REGISTRY_FULL = LW_UNMADE + 1, FIRST_REGISTERED, MAX_TYPES = 1 << 16 };
 
 #define SCALAR(kind, name) \
     { LW_KIND_##kind, sizeof(lw_##name), sizeof(lw_##name), 0, #name, "lw_" #name, NULL }
@@ -25,6 +28,7 @@ static const lw_type_info built_in[FIRST_REGISTERED] = {
     [LW_F32] = SCALAR(FLOAT, f32),
     [LW_F64] = SCALAR(FLOAT, f64),
     [LW_DISCARDED] = {LW_KIND_FLOAT, sizeof(lw_f64), sizeof(lw_f64), 0, "discarded", "lw_f64", NULL},
+    [LW_UNMADE] = {.name = LW_NO_MEMORY},
     [REGISTRY_FULL] = {.name = "there is no room for another struct or zip type"},
 };
 
@@ -51,27 +55,38 @@ static lw_type register_type(const lw_type_info *info) {
         registered[next] = (const lw_type_info *)entry->key;
         entry->value = &registered[next++];
     }
-    lw_entry *named =
-        info->kind == LW_KIND_STRUCT ? lw_table_entry(&structs_by_name, &info->name, sizeof(char *)) : NULL;
-    if (named && entry) named->value = entry->value;
     const lw_type type = type_in(entry);
+    const bool needs_name = type && info->kind == LW_KIND_STRUCT;
+    lw_entry *named = needs_name ? lw_table_entry(&structs_by_name, info->name, strlen(info->name)) : NULL;
+    if (named) named->value = entry->value;
     lw_unlock();
+    if (!entry || (needs_name && !named)) return LW_UNMADE;
     return type ? type : REGISTRY_FULL;
 }
 
-lw_type lw_struct_named(const char *name) {
+lw_type lw_struct_named(const char *name, size_t length) {
     lw_lock();
-    const lw_type type = type_in(lw_table_entry(&structs_by_name, &name, sizeof name));
+    const lw_type type = type_in(lw_table_find(&structs_by_name, name, length));
     lw_unlock();
     return type;
 }
 
 lw_type lw_bad_type(const char *why) {
     const lw_type_info info = {.name = lw_intern_text(why)};
-    return info.name ? register_type(&info) : REGISTRY_FULL;
+    return info.name ? register_type(&info) : LW_UNMADE;
 }
 
 static uint64_t round_up(uint64_t size, uint32_t alignment) { return (size + alignment - 1) / alignment * alignment; }
+
+static unsigned nesting_of(const lw_field *fields, unsigned count) {
+    unsigned deepest = 0;
+    for (unsigned k = 0; k < count; k++) {
+        const lw_type_info *field = lw_info(fields[k].type);
+        const unsigned nesting = 1 + nesting_of(field->fields, field->field_count);
+        if (nesting > deepest) deepest = nesting;
+    }
+    return deepest;
+}
 
 lw_type lw_record_type(const char *name, lw_field *fields, unsigned count) {
     lw_type_info info = {.kind = name ? LW_KIND_STRUCT : LW_KIND_ZIP, .alignment = 1, .field_count = count};
@@ -79,18 +94,19 @@ lw_type lw_record_type(const char *name, lw_field *fields, unsigned count) {
     for (unsigned k = 0; k < count; k++) {
         const lw_type_info *field = lw_info(fields[k].type);
         if (field->kind == LW_KIND_BAD) return fields[k].type;
-        if (!fields[k].name) return REGISTRY_FULL;
+        if (!fields[k].name) return LW_UNMADE;
         fields[k].offset = round_up(size, field->alignment);
         size = fields[k].offset + (uint64_t)field->size * fields[k].length;
         if (field->alignment > info.alignment) info.alignment = field->alignment;
     }
     if (size > LW_MAX_ITEM_SIZE) return lw_bad_type("an item may have at most 4096 bytes");
+    if (nesting_of(fields, count) > LW_MAX_NESTING) return lw_bad_type("structs and zips may nest at most 32 deep");
     info.size = (uint32_t)round_up(size, info.alignment);
     char zip_name[32];
     if (!name) snprintf(zip_name, sizeof zip_name, "zip of %u", count);
     info.name = name ? name : lw_intern_text(zip_name);
     info.fields = lw_intern(fields, count * sizeof *fields);
-    return info.name && info.fields ? register_type(&info) : REGISTRY_FULL;
+    return info.name && info.fields ? register_type(&info) : LW_UNMADE;
 }
 
 lw_bool lw_converts(lw_type from, lw_type to) {
@@ -120,6 +136,7 @@ lw_type lw_working_type(lw_type type) {
 lw_type lw_merged_zip(lw_type first, lw_type second) {
     if (first == second || second == LW_DISCARDED) return first;
     const lw_type_info *a = lw_info(first), *b = lw_info(second);
+    if (a->kind == LW_KIND_BAD || b->kind == LW_KIND_BAD) return a->kind == LW_KIND_BAD ? first : second;
     if (a->kind != LW_KIND_ZIP || b->kind != LW_KIND_ZIP || a->field_count != b->field_count) return 0;
     lw_field fields[LW_MAX_FIELDS];
     for (unsigned k = 0; k < a->field_count; k++) {

@@ -2,11 +2,13 @@
 #ifndef LW_CORE_TYPE_H
 #define LW_CORE_TYPE_H
 
-#include <lanework.h>
+#include "core/error.h"
 
 enum {
     LW_DISCARDED = LW_F64 + 1, /* an item of lw_discard, which anything converts to */
+    LW_UNMADE,                 /* a bad type, in place of one that there was no memory for */
     LW_MAX_FIELDS = 64,
+    LW_MAX_NESTING = 32,
     LW_MAX_ITEM_SIZE = 4096
 };
 
@@ -32,6 +34,9 @@ typedef struct {
 /* Never NULL: an unknown number gives a bad type. */
 const lw_type_info *lw_info(lw_type type);
 
+static inline lw_status lw_check_type(lw_type type) {
+    return lw_info(type)->kind == LW_KIND_BAD ? lw_reject(lw_info(type)->name) : LW_OK;
+}
 static inline lw_bool lw_is_record(lw_type type) { return lw_info(type)->kind >= LW_KIND_STRUCT; }
 static inline lw_bool lw_is_half(lw_type type) { return type == LW_F16 || type == LW_BF16; }
 static inline lw_bool lw_is_integer(lw_type type) {
@@ -50,14 +55,15 @@ static inline int64_t lw_least_of(lw_type integer) {
 /* Lays the fields out as C does, setting their offsets. All their strings are interned. A zip has no name. */
 lw_type lw_record_type(const char *name, lw_field *fields, unsigned count);
 lw_type lw_bad_type(const char *why);
-/* The last struct declared with this interned name, or 0. */
-lw_type lw_struct_named(const char *name);
+/* The last struct declared with this name, or 0. */
+lw_type lw_struct_named(const char *name, size_t length);
 
 /* Scalars convert to each other. Zips convert by position, to and from structs too. */
 lw_bool lw_converts(lw_type from, lw_type to);
 /* The type as functions see it: 16-bit floats, alone or in a zip, become LW_F32. */
 lw_type lw_working_type(lw_type type);
-/* One zip that answers to the column names of both, if they differ in nothing else and no name is ambiguous; or 0. */
+/* One zip that answers to the column names of both, if they differ in nothing else and no name is ambiguous; or 0.
+ * A bad type is passed on. */
 lw_type lw_merged_zip(lw_type first, lw_type second);
 
 #endif

@@ -39,15 +39,14 @@ lw_type lw_zip_type_of(const lw_value *list) {
     for (; list[count].term.shape; count++) {
         if (count == LW_MAX_FIELDS) return lw_bad_type("an item may have at most 64 fields");
         const char *given = list[count].name;
+        if (lw_starts_with_long_name(given) && !given[lw_identifier_length(given)]) return lw_bad_type(LW_NAME_LIMIT);
         const bool looks_numbered = given && given[0] == '_' && lw_is_digit(given[1]);
-        const char *name = lw_is_name(given) && !looks_numbered ? lw_intern_text(given) : NULL;
-        for (unsigned k = 0; k < count; k++)
-            if (fields[k].name == name) name = NULL;
-        if (!name) {
-            char numbered[16];
-            snprintf(numbered, sizeof numbered, "_%u", count);
-            name = lw_intern_text(numbered);
-        }
+        bool is_named = lw_is_name(given) && !looks_numbered;
+        for (unsigned k = 0; k < count && is_named; k++) is_named = strcmp(fields[k].name, given) != 0;
+        char numbered[16];
+        if (!is_named) snprintf(numbered, sizeof numbered, "_%u", count);
+        const char *name = lw_intern_text(is_named ? given : numbered);
+        if (!name) return LW_UNMADE;
         fields[count] = (lw_field){.name = name, .type = list[count].term.shape->type, .length = 1};
     }
     return lw_record_type(NULL, fields, count);

@@ -2,7 +2,6 @@
 
 #include "core/text.h"
 #include "jit/file.h"
-#include <errno.h>
 #include <stdlib.h>
 
 lw_hash lw_bundle_key(lw_hash source, const char *target) {
@@ -29,7 +28,7 @@ static lw_status open_contents(lw_bytes bundle, contents *found) {
 }
 
 static lw_status read_bundle(const char *path, lw_bytes *bundle) {
-    if (!lw_read_named_file(path, bundle)) return lw_fail(LW_ERROR_UNAVAILABLE, "%s: %s", path, strerror(errno));
+    if (!lw_read_named_file(path, bundle)) return lw_fail_by_errno(LW_ERROR_UNAVAILABLE, "%s", path);
     if (!lw_starts_with(bundle->data, LW_BUNDLE_HEADER))
         return lw_refuse("%s is no bundle; lanework precompile makes one from a record", path);
     return open_contents(*bundle, &(contents){0});

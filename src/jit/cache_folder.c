@@ -1,6 +1,8 @@
 #include "jit/cache_folder.h"
 
 #include "core/tuning.h"
+#include "jit/drafts.h"
+#include "jit/file.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -26,6 +28,15 @@ static void make_folders(char *path) {
     }
 }
 
+/* Somebody else's link could lead to a folder of the user's whose files they chose, such as one of downloads. */
+static int open_own(const char *path) {
+    struct stat status;
+    if (lstat(path, &status) != 0) return -1;
+    errno = EPERM;
+    if (status.st_uid != geteuid() && status.st_uid != 0) return -1;
+    return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC | (S_ISLNK(status.st_mode) ? 0 : O_NOFOLLOW));
+}
+
 /* Entries are code, so the folder is used only if nobody else can write to it. They are then reached through the
  * descriptor, where renaming a parent folder cannot swap them. */
 int lw_open_cache(bool creates) {
@@ -33,13 +44,11 @@ int lw_open_cache(bool creates) {
     errno = ENOENT;
     if (!lw_cache_path(path)) return -1;
     if (creates) make_folders(path);
-    const int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0) return -1;
-    struct stat status;
-    if (fstat(folder, &status) == 0 && status.st_uid == geteuid() && !(status.st_mode & (S_IWGRP | S_IWOTH)))
-        return folder;
+    /* A last slash would follow any link. */
+    *strrchr(path, '/') = 0;
+    const int folder = open_own(path);
+    if (folder < 0 || lw_is_private(folder)) return folder;
     close(folder);
-    errno = EPERM;
     return -1;
 }
 
@@ -57,8 +66,7 @@ lw_status lw_cache_limit(uint64_t *bytes) {
 /* An entry, or the draft of one that a killed process left. Other files are the user's. */
 static int is_ours(const struct dirent *file) {
     if (strspn(file->d_name, "0123456789abcdef") != LW_ENTRY_NAME_LENGTH) return false;
-    const char *rest = file->d_name + LW_ENTRY_NAME_LENGTH;
-    return !*rest || (*rest == '.' && strcmp(strrchr(rest, '.'), ".tmp") == 0);
+    return !file->d_name[LW_ENTRY_NAME_LENGTH] || lw_is_draft_name(file->d_name);
 }
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include "core/text.h"
 #include <stdlib.h>
 
-enum { MAX_DEPTH = 256, MAX_ERRORS = 4, MAX_SHOWN = 200 };
+enum { MAX_DEPTH = 128, MAX_ERRORS = 4, MAX_SHOWN = 200 };
 
 static int shown_length(const char *line) {
     const size_t length = strcspn(line, "\r\n");
@@ -22,7 +22,7 @@ static void add_problem(const lw_user_text *text, unsigned long number, const ch
 static lw_status fail_at(const lw_user_text *text, const char *place, const char *format) {
     unsigned long number = 1;
     for (const char *c = text->code; c < place; c++) number += *c == '\n';
-    char problem[64];
+    char problem[80];
     snprintf(problem, sizeof problem, "'%c' %s", *place, format);
     lw_set_error("%s", "");
     add_problem(text, number, problem);
@@ -45,7 +45,7 @@ lw_status lw_check_brackets(const lw_user_text *text) {
         const char *end = token_end(at);
         if (!end) return fail_at(text, at, *at == '/' ? "starts a comment that never ends" : "is never closed");
         if (strchr(openers, *at)) {
-            if (depth == MAX_DEPTH) return fail_at(text, at, "is nested too deeply");
+            if (depth == MAX_DEPTH) return fail_at(text, at, "is past the limit of 128 brackets inside each other");
             opened[depth++] = at;
         } else if (strchr(closers, *at)) {
             if (!depth) return fail_at(text, at, "closes nothing");
@@ -104,7 +104,7 @@ static const lw_user_text *find_text(const lw_program *program, const char *line
     const bool is_physical = lw_starts_with(line, "<kernel>:");
     /* GCC puts an error inside one of our macros at its definition, and then names the line that used it. */
     const char *file = is_physical
-                           ? follow_marks(program->source, strtoul(line + strlen("<kernel>:"), NULL, 10), number)
+                           ? follow_marks(program->source.data, strtoul(line + strlen("<kernel>:"), NULL, 10), number)
                            : strstr(line, LW_USER_FILE);
     if (!file || !lw_starts_with(file, LW_USER_FILE) || (!is_physical && following && following <= file)) return NULL;
     char *end;

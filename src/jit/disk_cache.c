@@ -6,15 +6,14 @@
 #include "core/tuning.h"
 #include "jit/bundle.h"
 #include "jit/cache_folder.h"
+#include "jit/drafts.h"
 #include "jit/file.h"
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 typedef struct {
@@ -31,7 +30,7 @@ bool lw_disk_cache_read(lw_hash key, lw_bytes *binary) {
     const int folder = lw_open_cache(false);
     if (folder < 0) return false;
     lw_bytes entry;
-    const bool is_found = lw_read_file(folder, name_of(key).text, &entry);
+    const bool is_found = lw_read_private_file(folder, name_of(key).text, &entry);
     if (is_found) utimensat(folder, name_of(key).text, NULL, AT_SYMLINK_NOFOLLOW);
     close(folder);
     if (!is_found) return false;
@@ -55,6 +54,7 @@ static bool must_trim(lw_hash key, size_t size, uint64_t limit) {
 void lw_disk_cache_write(lw_hash key, lw_bytes binary, uint64_t limit) {
     const int folder = binary.size < limit ? lw_open_cache(true) : -1;
     if (folder < 0) return;
+    lw_remove_abandoned_drafts(folder, "");
     const lw_hash seal = lw_seal_of(key, binary);
     char *entry = malloc(binary.size + sizeof seal);
     if (entry) {
@@ -65,35 +65,4 @@ void lw_disk_cache_write(lw_hash key, lw_bytes binary, uint64_t limit) {
     free(entry);
     if (must_trim(key, binary.size, limit)) lw_trim_cache(folder, limit, &(lw_cache_use){0});
     close(folder);
-}
-
-/* It polls, since the holder may be stopped in a debugger for good. */
-static void await_unlocking(int file, struct flock byte) {
-    for (unsigned waited = 0; waited < LW_CLAIM_PATIENCE_MS; waited += LW_CLAIM_POLL_MS) {
-        struct flock holder = byte;
-        if (fcntl(file, F_OFD_GETLK, &holder) != 0 || holder.l_type == F_UNLCK) return;
-        nanosleep(&(struct timespec){.tv_nsec = LW_CLAIM_POLL_MS * 1000000L}, NULL);
-    }
-}
-
-/* A claim is a lock on the key's byte of one empty file, so it ends with its process and leaves nothing behind. NFS
- * may have only 31 bits for the place. */
-int lw_claim_cache_entry(lw_hash key) {
-    const int folder = lw_open_cache(true);
-    if (folder < 0) return -1;
-    const int file = openat(folder, ".claims", O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
-    close(folder);
-    if (file < 0) return -1;
-    const struct flock byte = {.l_type = F_WRLCK, .l_start = (off_t)(key.low % INT32_MAX), .l_len = 1};
-    if (fcntl(file, F_OFD_SETLK, &byte) == 0) return file;
-    if (errno == EAGAIN || errno == EACCES) await_unlocking(file, byte);
-    close(file);
-    return -1;
-}
-
-void lw_give_up_claim(int claim) {
-    if (claim < 0) return;
-    /* Closing is not enough if another thread has forked meanwhile. */
-    fcntl(claim, F_OFD_SETLK, &(struct flock){.l_type = F_UNLCK});
-    close(claim);
 }

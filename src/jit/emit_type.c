@@ -19,7 +19,7 @@ lw_name lw_emit_type(lw_program *program, lw_type type) {
     const lw_type_info *info = lw_info(type);
     lw_name name = {"void"};
     if (info->c_name) snprintf(name.text, sizeof name.text, "%s", info->c_name);
-    if (type && info->kind == LW_KIND_BAD) program->status = lw_refuse("%s", info->name);
+    if (type && info->kind == LW_KIND_BAD) program->status = lw_check_type(type);
     if (!lw_is_record(type)) return name;
 
     lw_entry *entry = lw_table_entry(&program->declared_types, &type, sizeof type);
@@ -69,6 +69,7 @@ lw_name lw_emit_converter(lw_program *program, lw_type from, lw_type to) {
     const lw_type_info *source = lw_info(from), *target = lw_info(to);
     const lw_name from_name = lw_emit_type(program, from), to_name = lw_emit_type(program, to);
     lw_name fields[LW_MAX_FIELDS];
+    if (program->status != LW_OK) return (lw_name){"LW_SAME"};
     for (unsigned k = 0; k < target->field_count; k++)
         fields[k] = lw_emit_converter(program, source->fields[k].type, target->fields[k].type);
 

@@ -1,12 +1,13 @@
 #include "jit/kernel_cache.h"
 
+#include "core/c_locale.h"
 #include "core/log.h"
 #include "jit/bundle.h"
+#include "jit/cache_claim.h"
 #include "jit/cache_folder.h"
 #include "jit/diagnostics.h"
 #include "jit/disk_cache.h"
 #include "jit/file.h"
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -18,8 +19,8 @@ static lw_status dump_source(const lw_program *program, lw_hash source, const ch
     if (!folder || !*folder) return LW_OK;
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s-%016" PRIx64 ".%s", folder, program->entry.text, source.low, ending);
-    if (lw_write_file(AT_FDCWD, path, program->source, program->size)) return LW_OK;
-    return lw_fail(LW_ERROR_DEVICE, "LANEWORK_DUMP: cannot write %s: %s", path, strerror(errno));
+    if (lw_write_file(AT_FDCWD, path, program->source.data, program->source.size)) return LW_OK;
+    return lw_fail_by_errno(LW_ERROR_DEVICE, "LANEWORK_DUMP: cannot write %s", path);
 }
 
 /* The library's own kernels would not have the user's options. */
@@ -33,7 +34,7 @@ static lw_status unbundle(const lw_context *ctx, lw_hash source, lw_bytes *binar
 static lw_status find_compiler(const lw_context *ctx) {
     lw_device *device = ctx->device;
     const lw_status status = device->backend->find_compiler ? device->backend->find_compiler(device) : LW_OK;
-    if (status == LW_OK) return LW_OK;
+    if (status != LW_ERROR_UNAVAILABLE) return status;
     return lw_fail(status, "%s has no kernel for this call%s%s, and %s",
                    ctx->bundle.size ? "the bundle" : "the library", device->targets[0] ? " on " : "",
                    device->targets[0] ? device->targets[0] : "", lw_last_error());
@@ -48,14 +49,15 @@ static lw_status read_or_compile(const lw_context *ctx, const lw_program *progra
     const lw_hash parts[] = {source, device->compiler}, key = lw_hash_of(parts, sizeof parts, 0);
     *how = "read";
     if (lw_disk_cache_read(key, binary)) return LW_OK;
-    const int claim = limit ? lw_claim_cache_entry(key) : -1;
+    lw_cache_claim claim = {0};
+    if (limit) lw_claim_cache_entry(key, &claim);
     lw_status status = LW_OK;
     if (!lw_disk_cache_read(key, binary)) {
         *how = "compiled";
-        status = device->backend->compile(device, program->source, binary);
+        status = device->backend->compile(device, program->source.data, binary);
         if (status == LW_OK) lw_disk_cache_write(key, *binary, limit);
     }
-    lw_give_up_claim(claim);
+    lw_give_up_claim(&claim);
     return status == LW_ERROR_COMPILE ? lw_explain_log(program, binary->data) : status;
 }
 
@@ -84,7 +86,7 @@ static lw_status build(lw_context *ctx, const lw_program *program, lw_hash sourc
 
 static lw_status find_by_source(lw_context *ctx, lw_program *program, void **found) {
     LW_TRY(lw_program_end(program));
-    const lw_hash source = lw_hash_of(program->source, program->size, 0);
+    const lw_hash source = lw_hash_of(program->source.data, program->source.size, 0);
     lw_entry *entry = lw_table_entry(&ctx->kernels_by_source, &source, sizeof source);
     if (!entry) return lw_out_of_memory();
     lw_kernel *kernel = entry->value;
@@ -100,7 +102,10 @@ lw_status lw_find_kernel(const lw_call *call, const lw_recipe *recipe, lw_kernel
         lw_program program;
         LW_TRY(lw_program_begin(&program, call, recipe->entry, recipe->has_flat_blocks));
         recipe->generate(&program, recipe->job);
+        /* A driver's compiler and loader run in this process, and read and write numbers. */
+        const locale_t outer = lw_enter_c_locale();
         const lw_status status = find_by_source(call->ctx, &program, &entry->value);
+        lw_leave_c_locale(outer);
         lw_program_free(&program);
         LW_TRY(status);
     }

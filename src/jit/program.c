@@ -1,5 +1,6 @@
 #include "jit/program.h"
 
+#include "core/stream.h"
 #include "core/text.h"
 #include "jit/diagnostics.h"
 #include "jit/translate.h"
@@ -95,6 +96,10 @@ static void emit_user_mark(lw_program *program, unsigned line) {
 }
 
 void lw_begin_user_text(lw_program *program, const char *label, const char *code) {
+    if (program->text_count == LW_MAX_USER_TEXTS) {
+        program->status = lw_refuse("the call is past the limit of %d uses of functions", LW_MAX_USER_TEXTS);
+        program->text_count--;
+    }
     program->texts[program->text_count++] = (lw_user_text){label, code};
     emit_user_mark(program, 1);
 }
@@ -132,7 +137,7 @@ void lw_emit_user_text(lw_program *program) {
 
 lw_status lw_program_begin(lw_program *program, const lw_call *call, const char *entry, bool has_flat_blocks) {
     *program = (lw_program){.device = call->ctx->device};
-    program->out = open_memstream(&program->source, &program->size);
+    program->out = lw_open_stream(&program->source);
     if (!program->out) return lw_out_of_memory();
     snprintf(program->entry.text, sizeof program->entry.text, "%s", entry);
     lw_emit(program, "#define LW_ENTRY_NAME %s\n#define LW_WORD_COUNT %u\n", entry, call->word_count);
@@ -146,11 +151,11 @@ lw_status lw_program_begin(lw_program *program, const lw_call *call, const char 
 }
 
 lw_status lw_program_end(lw_program *program) {
-    return fflush(program->out) || ferror(program->out) ? lw_out_of_memory() : program->status;
+    LW_TRY(lw_close_stream(program->out));
+    return program->status;
 }
 
 void lw_program_free(lw_program *program) {
-    fclose(program->out);
-    free(program->source);
+    free(program->source.data);
     lw_table_clear(&program->declared_types, NULL, NULL);
 }

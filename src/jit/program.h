@@ -21,8 +21,7 @@ enum { LW_MAX_USER_TEXTS = 6 * LW_TERM_WORDS };
 typedef struct {
     const lw_device *device;
     FILE *out;
-    char *source;
-    size_t size;
+    lw_bytes source;
     lw_status status; /* the first failure */
     lw_name entry;
     bool is_included[LW_MAX_EMBEDDED_FILES];
@@ -33,7 +32,7 @@ typedef struct {
 
 /* Starts with device.h, the environment of functions, and the arguments of `call`. */
 lw_status lw_program_begin(lw_program *program, const lw_call *call, const char *entry, bool has_flat_blocks);
-/* Completes `source` and `size`. */
+/* Completes `source`. It follows every lw_program_begin that succeeds. */
 lw_status lw_program_end(lw_program *program);
 void lw_program_free(lw_program *program);
 

@@ -1,6 +1,5 @@
 #include "jit/translate.h"
 
-#include "core/intern.h"
 #include "core/text.h"
 
 /* The word that ends where only space is left before `at`; else what follows that space. */
@@ -17,7 +16,7 @@ static bool starts_literal(const char *code, const char *at) {
     if (!length || at[1 + length] != ')' || *lw_skip_space(at + 2 + length) != '{') return false;
     const char *word = word_before(code, at);
     if (lw_identifier_length(word) && !lw_starts_with_word(word, "return")) return false;
-    return lw_starts_with_word(at + 1, "lw_result") || lw_struct_named(lw_intern(at + 1, length));
+    return lw_starts_with_word(at + 1, "lw_result") || lw_struct_named(at + 1, length);
 }
 
 /* Whether another `long` follows this one within a type, as in `long unsigned long`. */

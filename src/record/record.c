@@ -2,9 +2,9 @@
 #include "record/record.h"
 
 #include "core/built_in.h"
+#include "core/stream.h"
 #include "core/value.h"
 #include "jit/file.h"
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -132,7 +132,7 @@ static void write_call(writer *w, const lw_signature *signature, const void *con
     fputc('\n', w->out);
 }
 
-static lw_status cannot_record(void) { return lw_fail(LW_ERROR_DEVICE, "LANEWORK_RECORD: %s", strerror(errno)); }
+static lw_status cannot_record(void) { return lw_fail_by_errno(LW_ERROR_DEVICE, "LANEWORK_RECORD"); }
 
 /* Each line is one appending write, so that several processes can share a file. */
 static lw_status add_line(lw_record *record, const char *line, size_t size) {
@@ -145,13 +145,13 @@ static lw_status add_line(lw_record *record, const char *line, size_t size) {
 }
 
 lw_status lw_record_call(const lw_call *call) {
-    char *line;
-    size_t size;
-    writer w = {.out = open_memstream(&line, &size)};
+    lw_bytes line;
+    writer w = {.out = lw_open_stream(&line)};
     if (!w.out) return lw_out_of_memory();
     write_call(&w, lw_find_signature((const char *)call->words[LW_CALL_NAME_WORD]), call->ctx->operands);
-    const lw_status status = fclose(w.out) ? lw_out_of_memory() : add_line(call->ctx->record, line, size);
-    free(line);
+    lw_status status = lw_close_stream(w.out);
+    if (status == LW_OK) status = add_line(call->ctx->record, line.data, line.size);
+    free(line.data);
     return status;
 }
 

@@ -1,7 +1,8 @@
 /* lanework precompile: reads records, builds their kernels on all cores, and writes a bundle. */
 #include "precompile.h"
 
-#include "core/intern.h"
+#include "core/lock.h"
+#include "core/stream.h"
 #include "core/text.h"
 #include "jit/bundle.h"
 #include "jit/file.h"
@@ -62,6 +63,8 @@ static lw_status read_record(const char *path) {
         for (size_t length = strlen(text); length && strchr(" \t\r", text[length - 1]);) text[--length] = 0;
         /* Processes that begin a record together each write its header. */
         if (is_header(text, LW_RECORD_HEADER) || is_header(text, LW_BUNDLE_HEADER)) continue;
+        if (number == 1 && strchr(text, '\r') && lw_starts_with(text, "lanework "))
+            return lw_refuse("%s has lines that end with a bare CR; save it with LF or CR LF", path);
         if (number == 1)
             return lw_refuse("%s is no record: as UTF-8 text, it must start with the line '%.*s'", path,
                              (int)strlen(LW_RECORD_HEADER) - 1, LW_RECORD_HEADER);
@@ -126,23 +129,21 @@ static void put_bundle(FILE *out) {
 }
 
 static lw_status write_bundle(const char *path) {
-    char *bytes;
-    size_t size;
-    FILE *out = open_memstream(&bytes, &size);
+    lw_bytes bundle;
+    FILE *out = lw_open_stream(&bundle);
     if (!out) return lw_out_of_memory();
     put_bundle(out);
-    if (ferror(out) | fclose(out)) return lw_out_of_memory();
     const mode_t mask = umask(0);
     umask(mask);
-    lw_status status = LW_OK;
-    if (size > LW_MAX_FILE_SIZE)
+    lw_status status = lw_close_stream(out);
+    if (status == LW_OK && bundle.size > LW_MAX_FILE_SIZE)
         status = lw_refuse("the bundle would be past the limit of %d MiB", LW_MAX_FILE_SIZE >> 20);
-    else if (!lw_write_file(AT_FDCWD, path, bytes, size) || chmod(path, 0666 & ~mask) != 0)
+    if (status == LW_OK && (!lw_write_file(AT_FDCWD, path, bundle.data, bundle.size) || chmod(path, 0666 & ~mask) != 0))
         status = lw_fail(LW_ERROR_DEVICE, "%s: %s", path, strerror(errno));
-    else
+    if (status == LW_OK)
         printf("%s: %zu kernels for %zu calls, %.1f MiB\n", path, job.kernel_count, job.line_count,
-               (double)size / (1 << 20));
-    free(bytes);
+               (double)bundle.size / (1 << 20));
+    free(bundle.data);
     return status;
 }
 

@@ -10,7 +10,7 @@ static lw_status check(const lw_array *permuted, const lw_array *indices, const 
     if (lw_is_bad(&permuted->term)) {
         /* The indices are to blame if they also spoil a sound array. */
         const lw_array trial = lw_permute(lw_indices(1), *indices);
-        if (lw_is_bad(&trial.term)) return lw_refuse("indices: %s", lw_flaw(&trial.term));
+        LW_TRY(lw_check_term("indices", &trial.term));
     }
     if (!lw_is_bad(&other->term)) LW_TRY(lw_check_same_count(other_name, other, "indices", indices->term.count));
     if (predicate->term.shape && !stencil->term.shape) return lw_refuse("predicate: it needs a stencil to look at");

@@ -9,7 +9,7 @@ __extension__ typedef __int128 wide;
 
 static lw_status read_edge(const char *name, const lw_value *value, long double *number) {
     const lw_term as_float = lw_convert_value(&value->term, LW_F64);
-    if (lw_is_bad(&as_float)) return lw_refuse("%s: %s", name, lw_flaw(&as_float));
+    LW_TRY(lw_check_term(name, &as_float));
     *number = lw_number_of(&value->term);
     return isfinite(*number) ? LW_OK : lw_refuse("%s: it is not finite", name);
 }

@@ -139,6 +139,7 @@ static lw_status run(lw_context *ctx, const char *source, const char *name, lw_g
     lw_status status = lw_stage_in(&call);
     if (status == LW_OK)
         status = lw_within(name, ctx->device->backend->launch(ctx->device, kernel, &grid, lw_call_words(&call)));
+    call.may_have_written = status == LW_OK;
     return lw_stage_out(&call, status);
 }
 

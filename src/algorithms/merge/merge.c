@@ -44,6 +44,7 @@ static lw_status add_keys(merge_job *job, const lw_array *const *keys) {
     if (!job->keys.type)
         return lw_refuse("first has %s, but second has %s; convert one with LW_MAP", lw_info(first)->name,
                          lw_info(second)->name);
+    LW_TRY(lw_check_type(job->keys.type));
     uint64_t count;
     if (__builtin_add_overflow(keys[FIRST]->term.count, keys[SECOND]->term.count, &count) || count > INT64_MAX)
         return lw_refuse("first and second together have too many items");

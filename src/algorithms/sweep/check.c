@@ -52,7 +52,7 @@ static lw_status add_empty(lw_sweep_job *job) {
     lw_term empty = {0};
     if (lw_has_identity(built_in)) {
         empty = lw_identity_of(built_in, job->accumulator, job->output.shape->type);
-        if (lw_is_bad(&empty)) return lw_refuse("function: %s", lw_flaw(&empty));
+        LW_TRY(lw_check_term("function", &empty));
     }
     if (request->init) empty = lw_convert_value(&request->init->term, job->accumulator);
     if (empty.shape) return lw_call_add(&job->call, "init", &empty, LW_READ, &job->empty);
@@ -69,8 +69,8 @@ static lw_status add_operator(lw_sweep_job *job) {
     if (built_in == LW_BUILT_IN_DIFFERENCE && request->kind != LW_NEIGHBOURS)
         return lw_refuse("function: LW_DIFFERENCE is not associative");
     job->accumulator = lw_choose_accumulator(input, output, built_in, request->accumulator);
-    const lw_type_info *info = lw_info(job->accumulator == LW_DISCARDED ? 0 : job->accumulator);
-    if (info->kind == LW_KIND_BAD) return lw_refuse("accumulator: %s", info->name);
+    LW_TRY(lw_within("accumulator", lw_check_type(job->accumulator == LW_DISCARDED ? 0 : job->accumulator)));
+    const lw_type_info *info = lw_info(job->accumulator);
     if (info->size > LW_MAX_ACCUMULATOR_SIZE)
         return lw_refuse("%s has %u bytes, past the limit of %d",
                          request->measure == LW_AS_ITEM_AND_PLACE ? "an item with its index" : "the accumulator",

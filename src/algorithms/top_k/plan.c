@@ -23,7 +23,8 @@ static void lay_out_candidate(lw_top_traits *traits, lw_type key, uint64_t width
     char bounds[16];
     snprintf(bounds, sizeof bounds, "[%u]", words);
     lw_field field = {lw_intern_text("words"), NULL, lw_intern_text(bounds), LW_U32, words, 0};
-    traits->candidate = lw_record_type(lw_intern_text("lw_top_words"), &field, 1);
+    const char *name = lw_intern_text("lw_top_words");
+    traits->candidate = name && field.bounds ? lw_record_type(name, &field, 1) : LW_UNMADE;
 }
 
 static uint32_t tile_items(lw_type item) {
@@ -196,6 +197,7 @@ lw_status lw_plan_top_k(lw_top_job *job) {
     job->quota = job->capacity = job->workers = 0;
     if (lw_size_of(key) > LW_MAX_RADIX_KEY_BYTES || job->k >> 30) return plan_sorting_rows(job);
     lay_out_candidate(&job->traits, key, job->width);
+    LW_TRY(lw_check_type(job->traits.candidate));
     if (!(has_warps ? plan_for_warps : plan_for_threads)(job, device)) return plan_sorting_rows(job);
 
     const lw_type candidate = job->traits.candidate;

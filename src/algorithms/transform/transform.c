@@ -28,14 +28,14 @@ lw_status lw_for_each(lw_context *ctx, uint64_t count, lw_function function) {
 
 /* Integers count in 64 bits and wrap when stored, so an unsigned sequence may step down. Floats count in f64. */
 static lw_status sequence_view(lw_array output, lw_value start, lw_value step, lw_array *view) {
-    if (lw_is_bad(&output.term)) return lw_refuse("output: %s", lw_flaw(&output.term));
+    LW_TRY(lw_check_term("output", &output.term));
     const lw_type type = output.term.shape->type;
     if (lw_is_record(type)) return lw_refuse("output: its items are %s, not numbers", lw_info(type)->name);
     const bool is_integer = lw_is_integer(type), is_u64_step = step.term.shape && step.term.shape->type == LW_U64;
     start.term = lw_convert_value(&start.term, is_integer ? type : LW_F64);
     step.term = lw_convert_value(&step.term, !is_integer ? LW_F64 : is_u64_step ? LW_U64 : LW_I64);
-    if (lw_is_bad(&start.term)) return lw_refuse("start: %s", lw_flaw(&start.term));
-    if (lw_is_bad(&step.term)) return lw_refuse("step: %s", lw_flaw(&step.term));
+    LW_TRY(lw_check_term("start", &start.term));
+    LW_TRY(lw_check_term("step", &step.term));
     /* Few CPUs have vectors that convert 64-bit integers to floats. */
     const char *code = !is_integer && lw_count(output) <= INT32_MAX
                            ? "start + (lw_i32)i * step"

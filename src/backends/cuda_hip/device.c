@@ -12,8 +12,7 @@ typedef struct {
 } given_stream;
 
 static lw_status count_gpus(lw_vendor *vendor, int *count) {
-    pthread_once(&vendor->once, vendor->start);
-    LW_TRY(lw_check_driver(&vendor->state));
+    LW_TRY(lw_start_driver(&vendor->state, vendor->start));
     return CALL(vendor, device_count, count);
 }
 

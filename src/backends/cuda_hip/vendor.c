@@ -16,7 +16,6 @@ void lw_start_vendor(lw_vendor *vendor, const char *file, void *library, const c
     else if (result)
         snprintf(state->problem, sizeof state->problem, "%s found no GPU that it can start: %s", state->name,
                  vendor->error_text(result));
-    lw_watch_forks(state);
 }
 
 lw_status lw_vendor_status(const lw_vendor *vendor, lw_gpu_result result, const char *what) {

@@ -3,7 +3,6 @@
 #define LW_BACKENDS_CUDA_HIP_VENDOR_H
 
 #include "backends/cuda_hip/rtc.h"
-#include <pthread.h>
 
 #define LW_GPU_MEMBER(member, cuda, hip, parameters) \
     lw_gpu_result(*member) parameters; // NOLINT(bugprone-macro-parentheses)
@@ -22,7 +21,6 @@ typedef struct lw_vendor {
     struct {
         LW_GPU_FUNCTIONS(LW_GPU_MEMBER)
     } call;
-    pthread_once_t once;
     void (*start)(void);
     const char *(*error_text)(lw_gpu_result result);
     lw_status (*name_target)(int device, char target[LW_TARGET_BYTES]);

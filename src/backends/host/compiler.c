@@ -1,110 +1,105 @@
 #include "backends/host/compiler.h"
 
+#include "backends/host/process.h"
+#include "core/text.h"
+#include "jit/drafts.h"
 #include "jit/file.h"
-#include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <spawn.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { MAX_TASK_WORDS = 12 };
+#define WORKSPACE_STEM "lanework-compiler"
+#define RESULT "result"
 
 /* A private folder for one run of the compiler. */
 typedef struct {
-    char folder[PATH_MAX - 16], source[PATH_MAX], result[PATH_MAX], log[PATH_MAX];
+    int parent, folder;
+    lw_draft_name name;
 } workspace;
 
 static lw_status open_workspace(workspace *space) {
     const char *temporary = secure_getenv("TMPDIR");
     if (!temporary || !*temporary) temporary = "/tmp";
-    /* A relative path must not look like an option. */
-    snprintf(space->folder, sizeof space->folder, "%s%s/lanework-XXXXXX", *temporary == '/' ? "" : "./", temporary);
-    if (!mkdtemp(space->folder))
-        return lw_fail(LW_ERROR_DEVICE, "cannot make a folder in %s: %s; set TMPDIR", temporary, strerror(errno));
-    snprintf(space->source, sizeof space->source, "%s/kernel.c", space->folder);
-    snprintf(space->result, sizeof space->result, "%s/result", space->folder);
-    snprintf(space->log, sizeof space->log, "%s/log", space->folder);
-    return LW_OK;
+    space->parent = open(temporary, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (space->parent >= 0) lw_remove_abandoned_drafts(space->parent, WORKSPACE_STEM ".");
+    if (space->parent >= 0 && lw_name_draft(WORKSPACE_STEM, &space->name) &&
+        mkdirat(space->parent, space->name.text, 0700) == 0)
+        space->folder = openat(space->parent, space->name.text, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (space->folder >= 0 && lw_is_private(space->folder)) return LW_OK;
+    const lw_status status = lw_fail_by_errno(LW_ERROR_DEVICE, "cannot make a private folder in %s", temporary);
+    return lw_fail(status, "%s; set TMPDIR", lw_last_error());
 }
 
 static void close_workspace(const workspace *space) {
-    unlink(space->source);
-    unlink(space->result);
-    unlink(space->log);
-    rmdir(space->folder);
-}
-
-/* The caller's environment in the C locale, so that the log can be parsed. */
-static char **plain_environment(void) {
-    size_t count = 0;
-    while (environ && environ[count]) count++;
-    char **plain = calloc(count + 2, sizeof *plain), **next = plain;
-    if (!plain) return NULL;
-    *next++ = "LC_ALL=C";
-    for (size_t k = 0; k < count; k++)
-        if (strncmp(environ[k], "LC_ALL=", strlen("LC_ALL=")) != 0) *next++ = environ[k];
-    return plain;
-}
-
-/* Returns an errno value. */
-static int spawn_and_wait(const char *const *words, const workspace *space, bool *has_failed) {
-    char **environment = plain_environment();
-    posix_spawn_file_actions_t actions;
-    if (!environment || posix_spawn_file_actions_init(&actions)) {
-        free(environment);
-        return ENOMEM;
+    if (space->folder >= 0) {
+        close(space->folder);
+        lw_remove_draft(space->parent, space->name.text);
     }
-    pid_t child = 0;
-    int error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, space->source, O_RDONLY, 0);
-    if (!error) error = posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, space->log, O_WRONLY | O_CREAT, 0600);
-    if (!error) error = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    if (!error) error = posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environment);
-    posix_spawn_file_actions_destroy(&actions);
-    free(environment);
-    /* A program that ignores SIGCHLD gets no status; then only a missing result shows failure. */
-    int status = 0;
-    while (!error && waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-    *has_failed = status != 0;
-    return error;
+    if (space->parent >= 0) close(space->parent);
 }
 
-static lw_status run_in(const workspace *space, const lw_compiler *compiler, const char *const *task,
-                        const char *source, lw_bytes *output) {
-    if (!lw_write_file(AT_FDCWD, space->source, source, strlen(source)))
-        return lw_fail(LW_ERROR_DEVICE, "cannot write %s: %s", space->source, strerror(errno));
+/* Tells a compiler that was stopped from one that found a mistake. Indented lines quote the source. */
+static lw_status check_trouble(const lw_outcome *outcome) {
+    static const struct {
+        const char *sign, *advice;
+        lw_status status;
+    } troubles[] = {{"No space left on device", "; set TMPDIR", LW_ERROR_DEVICE},
+                    {"Disk quota exceeded", "; set TMPDIR", LW_ERROR_DEVICE},
+                    {"signal terminated program", "", LW_ERROR_DEVICE},
+                    {"terminated with signal", "", LW_ERROR_DEVICE},
+                    {"out of memory", "", LW_ERROR_MEMORY},
+                    {"memory exhausted", "", LW_ERROR_MEMORY}};
+    if (WIFSIGNALED(outcome->end))
+        return lw_fail(LW_ERROR_DEVICE, "the C compiler was ended by signal %d", WTERMSIG(outcome->end));
+    for (const char *line = outcome->log.data; *line; line += strspn(line, "\n")) {
+        const size_t length = strcspn(line, "\n");
+        for (size_t k = 0; k < sizeof troubles / sizeof *troubles && *line != ' '; k++)
+            if (memmem(line, length, troubles[k].sign, strlen(troubles[k].sign)))
+                return lw_fail(troubles[k].status, "the C compiler failed: %.*s%s", (int)length, line,
+                               troubles[k].advice);
+        line += length;
+    }
+    return LW_OK;
+}
+
+static lw_status run(const lw_compiler *compiler, const char *const *task, const char *source, int folder,
+                     lw_outcome *outcome) {
     const char *words[LW_MAX_COMPILER_WORDS + MAX_TASK_WORDS];
     memcpy(words, compiler->words, compiler->word_count * sizeof *words);
-    const char **next = words + compiler->word_count;
-    *next++ = "-o";
-    *next++ = space->result;
-    while ((*next++ = *task++)) continue;
-
-    bool has_failed;
-    const int error = spawn_and_wait(words, space, &has_failed);
-    if (error)
-        return lw_fail(LW_ERROR_UNAVAILABLE,
-                       "cannot start the C compiler '%s': %s; install gcc or clang, or name one in LANEWORK_CC",
-                       words[0], strerror(error));
-    if (!has_failed && lw_read_file(AT_FDCWD, space->result, output)) return LW_OK;
-    if (lw_read_file(AT_FDCWD, space->log, output)) return LW_ERROR_COMPILE;
-    return lw_fail(LW_ERROR_DEVICE, "cannot read %s: %s", space->log, strerror(errno));
+    for (const char **next = words + compiler->word_count; (*next++ = *task++);) continue;
+    const lw_status status = lw_run_process(words, source, folder, outcome);
+    if (status == LW_ERROR_UNAVAILABLE)
+        return lw_fail(status, "cannot start the C compiler %s; install gcc or clang, or name one in LANEWORK_CC",
+                       lw_last_error());
+    return status == LW_OK && outcome->end ? check_trouble(outcome) : status;
 }
 
-static lw_status run(const lw_compiler *compiler, const char *const *task, const char *source, lw_bytes *output) {
-    workspace space;
-    LW_TRY(open_workspace(&space));
-    const lw_status status = run_in(&space, compiler, task, source, output);
-    close_workspace(&space);
-    return status;
+/* A program that ignores SIGCHLD gets no status; then only a missing result shows failure. */
+static lw_status take_result(int folder, lw_outcome *outcome, lw_bytes *output) {
+    if (!outcome->end && fstatat(folder, RESULT, &(struct stat){0}, 0) == 0)
+        return lw_read_file(folder, RESULT, output)
+                   ? LW_OK
+                   : lw_fail_by_errno(LW_ERROR_DEVICE, "cannot read the compiled kernel");
+    *output = outcome->log;
+    outcome->log.data = NULL;
+    return LW_ERROR_COMPILE;
 }
 
 lw_status lw_compile_library(const lw_compiler *compiler, const char *source, lw_bytes *output) {
-    static const char *const task[] = {"-shared", "-x", "c", "-", "-lm", NULL};
-    return run(compiler, task, source, output);
+    static const char result[] = LW_PROCESS_FOLDER "/" RESULT;
+    static const char *const task[] = {"-o", result, "-shared", "-x", "c", "-", "-lm", NULL};
+    workspace space = {.folder = -1};
+    lw_outcome outcome = {.end = 0};
+    lw_status status = open_workspace(&space);
+    if (status == LW_OK) status = run(compiler, task, source, space.folder, &outcome);
+    if (status == LW_OK) status = take_result(space.folder, &outcome, output);
+    free(outcome.output.data);
+    free(outcome.log.data);
+    close_workspace(&space);
+    return status;
 }
 
 lw_status lw_name_compiler(lw_compiler *compiler, const char *const *options) {
@@ -137,19 +132,20 @@ lw_status lw_find_compiler(lw_compiler *compiler) {
     if (compiler->is_found) return LW_OK;
     /* The predefined macros name the compiler's version and every instruction set that it will use here. */
     static const char *const task[] = {"-dM", "-E", "-x", "c", "-", NULL};
-    lw_bytes macros = {0};
-    lw_status status = run(compiler, task, "", &macros);
-    if (status == LW_ERROR_COMPILE)
+    lw_outcome outcome;
+    lw_status status = run(compiler, task, "", -1, &outcome);
+    if (status == LW_OK && (outcome.end || !outcome.output.size))
         status = lw_fail(
             LW_ERROR_UNAVAILABLE,
             "the C compiler '%s' does not work; install gcc or clang, or check LANEWORK_CC and LANEWORK_CFLAGS: %s",
-            compiler->words[0], (const char *)macros.data);
+            compiler->words[0], (const char *)outcome.log.data);
     if (status == LW_OK) {
-        compiler->identity = lw_hash_of(macros.data, macros.size, 0);
+        compiler->identity = lw_hash_of(outcome.output.data, outcome.output.size, 0);
         for (unsigned k = 0; k < compiler->word_count; k++)
             compiler->identity = lw_hash_of(compiler->words[k], strlen(compiler->words[k]), compiler->identity.low);
         compiler->is_found = true;
     }
-    free(macros.data);
+    free(outcome.output.data);
+    free(outcome.log.data);
     return status;
 }

@@ -2,7 +2,7 @@
 #include "backends/host/host.h"
 
 #include "backends/host/targets.h"
-#include "backends/threads.h"
+#include "core/numbers.h"
 #include <omp.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -21,7 +21,6 @@ static lw_status open_for(const char *const *options, lw_device **device) {
 static lw_status open_device(int variant, lw_device **device) {
     if (variant >= 0) return lw_fail(LW_ERROR_UNAVAILABLE, "cpu takes no number; OMP_NUM_THREADS sets its threads");
     LW_TRY(open_for(lw_native_options, device));
-    lw_make_threads_safe_to_fork();
     (*device)->info.multiprocessors = (uint32_t)omp_get_max_threads();
     lw_list_runnable_targets((*device)->targets);
     snprintf((*device)->info.description, sizeof(*device)->info.description, "%d threads, %s", omp_get_max_threads(),
@@ -34,7 +33,7 @@ static lw_status imagine(const char *name, lw_device **device) {
     if (!target) return LW_OK;
     LW_TRY(open_for(target->options, device));
     (*device)->targets[0] = target->name;
-    return lw_host_require_compiler(*device);
+    return lw_host_require(*device, lw_host_find_compiler(*device));
 }
 
 static void run_loop(lw_device *device, lw_kernel *kernel, uint64_t count, uint64_t tile, bool in_parallel,
@@ -56,13 +55,14 @@ static lw_status launch(lw_device *device, lw_kernel *kernel, const lw_grid *gri
     lw_host_device *host = lw_host_of(device);
     const lw_fiber_launch fibers = {kernel->entry.thread, arguments.words, grid, device->info.warp_size, NULL, {0}};
     const uint64_t blocks = lw_volume(grid->grid);
-    LW_TRY(lw_host_reserve_schedulers(host, (unsigned)omp_get_max_threads()));
+    const int workers = (int)lw_smaller(blocks, (uint64_t)omp_get_max_threads());
+    LW_TRY(lw_host_reserve_schedulers(host, (unsigned)workers, (uint32_t)lw_volume(grid->block)));
     _Atomic uint64_t next_block = 0;
     _Atomic lw_status outcome = LW_OK;
     char message[512];
 #pragma omp parallel if (blocks > 1)
-    for (uint64_t block; outcome == LW_OK && (block = next_block++) < blocks;) {
-        const lw_status status = lw_run_block(&host->schedulers[omp_get_thread_num()], &fibers, block);
+    for (uint64_t block; omp_get_thread_num() < workers && outcome == LW_OK && (block = next_block++) < blocks;) {
+        const lw_status status = lw_run_block(host->schedulers[omp_get_thread_num()], &fibers, block);
         lw_status unset = LW_OK;
         if (status != LW_OK && atomic_compare_exchange_strong(&outcome, &unset, status))
             snprintf(message, sizeof message, "%s", lw_last_error());

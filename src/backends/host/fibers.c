@@ -32,6 +32,8 @@ struct lw_scheduler {
     uint16_t ready[LW_MAX_FIBERS], free_stacks[LW_MAX_FIBERS];
     /* Arrivals at each group: the groups of all widths over the block's threads form a binary heap. */
     uint8_t arrivals[2 * LW_MAX_FIBERS];
+    void *exact_shared; /* as large as was asked, so that sanitizers see an overrun; without it, the spare serves */
+    _Alignas(16) char spare_shared[LW_MAX_SHARED_BYTES];
 };
 
 static uint64_t meet(lw_fiber *visible, const lw_meeting *meeting) {
@@ -185,30 +187,38 @@ static lw_status schedule(lw_scheduler *scheduler) {
     return LW_OK;
 }
 
+static void forget_frames(const lw_scheduler *scheduler) {
+    if (scheduler->stack_count) LW_FORGET_FRAMES(scheduler->stacks, (size_t)scheduler->stack_count * STACK_SIZE);
+}
+
 static void free_stacks(lw_scheduler *scheduler) {
-    const size_t size = (size_t)scheduler->stack_count * STACK_SIZE;
-    if (size) LW_FORGET_FRAMES(scheduler->stacks, size);
-    if (size) munmap(scheduler->stacks, size);
+    forget_frames(scheduler);
+    if (scheduler->stack_count) munmap(scheduler->stacks, (size_t)scheduler->stack_count * STACK_SIZE);
     scheduler->stack_count = 0;
 }
 
-static lw_status reserve(lw_scheduler *scheduler, uint32_t threads, uint32_t shared_bytes) {
-    if (threads > scheduler->stack_count) {
-        free_stacks(scheduler);
-        const size_t size = (size_t)threads * STACK_SIZE;
-        scheduler->stacks =
-            mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-        if (scheduler->stacks == MAP_FAILED) return lw_out_of_memory();
-        madvise(scheduler->stacks, size, MADV_NOHUGEPAGE);
-        scheduler->stack_count = threads;
-    }
-    /* Exactly as large as asked, so that sanitizers see an overrun. */
-    if (shared_bytes != scheduler->shared_bytes) {
-        free(scheduler->block.dynamic_shared);
-        scheduler->block.dynamic_shared = shared_bytes ? malloc(shared_bytes) : NULL;
-        scheduler->shared_bytes = scheduler->block.dynamic_shared ? shared_bytes : 0;
-    }
-    return shared_bytes == scheduler->shared_bytes ? LW_OK : lw_out_of_memory();
+lw_status lw_reserve_fibers(lw_scheduler **scheduler, uint32_t threads) {
+    if (!*scheduler) *scheduler = calloc(1, sizeof **scheduler);
+    if (!*scheduler) return lw_out_of_memory();
+    if (threads <= (*scheduler)->stack_count) return LW_OK;
+    free_stacks(*scheduler);
+    const size_t size = (size_t)threads * STACK_SIZE;
+    char *stacks =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (stacks == MAP_FAILED) return lw_out_of_memory();
+    madvise(stacks, size, MADV_NOHUGEPAGE);
+    (*scheduler)->stacks = stacks;
+    (*scheduler)->stack_count = threads;
+    return LW_OK;
+}
+
+static void size_shared_memory(lw_scheduler *scheduler, uint32_t bytes) {
+    if (bytes == scheduler->shared_bytes) return;
+    free(scheduler->exact_shared);
+    scheduler->exact_shared = bytes ? malloc(bytes) : NULL;
+    scheduler->block.dynamic_shared =
+        scheduler->exact_shared || !bytes ? scheduler->exact_shared : scheduler->spare_shared;
+    scheduler->shared_bytes = bytes;
 }
 
 static void set_up_block(lw_scheduler *scheduler, const lw_fiber_launch *launch, uint64_t number) {
@@ -238,21 +248,19 @@ static void set_up_block(lw_scheduler *scheduler, const lw_fiber_launch *launch,
     if (launch->shared_variables.size) memset(launch->shared_variables.data, LW_POISON, launch->shared_variables.size);
 }
 
-lw_status lw_run_block(lw_scheduler **scheduler, const lw_fiber_launch *launch, uint64_t block) {
-    if (!*scheduler) *scheduler = calloc(1, sizeof **scheduler);
-    if (!*scheduler) return lw_out_of_memory();
-    LW_TRY(reserve(*scheduler, (uint32_t)lw_volume(launch->grid->block), launch->grid->shared_bytes));
-    set_up_block(*scheduler, launch, block);
-    const lw_status status = schedule(*scheduler);
+lw_status lw_run_block(lw_scheduler *scheduler, const lw_fiber_launch *launch, uint64_t block) {
+    size_shared_memory(scheduler, launch->grid->shared_bytes);
+    set_up_block(scheduler, launch, block);
+    const lw_status status = schedule(scheduler);
     if (status == LW_OK) return LW_OK;
     /* The waiting threads' frames are abandoned. */
-    free_stacks(*scheduler);
+    forget_frames(scheduler);
     return lw_fail(status, "block %" PRIu64 ": %s", block, lw_last_error());
 }
 
 void lw_free_scheduler(lw_scheduler *scheduler) {
     if (!scheduler) return;
     free_stacks(scheduler);
-    free(scheduler->block.dynamic_shared);
+    free(scheduler->exact_shared);
     free(scheduler);
 }

@@ -5,7 +5,7 @@
 #include "backends/backend.h"
 #include <lanework/device/fiber.h>
 
-enum { LW_MAX_FIBERS = 1024, LW_POISON = 0xA5 };
+enum { LW_MAX_FIBERS = 1024, LW_MAX_SHARED_BYTES = 227 * 1024, LW_POISON = 0xA5 };
 
 typedef void lw_fiber_entry(const uint64_t *arguments, lw_fiber *self);
 typedef struct lw_scheduler lw_scheduler;
@@ -21,8 +21,10 @@ typedef struct {
     lw_bytes shared_variables; /* to poison */
 } lw_fiber_launch;
 
-/* Makes *scheduler on first use. A divergent barrier or a deadlock is LW_ERROR_FAULT. */
-lw_status lw_run_block(lw_scheduler **scheduler, const lw_fiber_launch *launch, uint64_t block);
+/* Makes *scheduler if it is NULL, and gives it all that blocks of so many threads need. */
+lw_status lw_reserve_fibers(lw_scheduler **scheduler, uint32_t threads);
+/* It fails only with LW_ERROR_FAULT, such as for a divergent barrier or a deadlock. */
+lw_status lw_run_block(lw_scheduler *scheduler, const lw_fiber_launch *launch, uint64_t block);
 void lw_free_scheduler(lw_scheduler *scheduler);
 
 static inline uint64_t lw_volume(lw_dim3 size) { return (uint64_t)size.x * size.y * size.z; }

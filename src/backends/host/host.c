@@ -1,10 +1,10 @@
 #include "backends/host/host.h"
 
 #include "backends/threads.h"
+#include "core/lock.h"
 #include "core/tuning.h"
 #include "jit/file.h"
 #include <dlfcn.h>
-#include <errno.h>
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -25,7 +25,7 @@ lw_status lw_host_open(const char *const *compiler_options, uint32_t warp_size, 
     }
     /* An H100's limits, so that a launch that works here works there. */
     host->base = (lw_device){.info = {LW_EVERY_FEATURE, .warp_size = warp_size, .max_block_threads = LW_MAX_FIBERS,
-                                      .max_shared_bytes = 227 * 1024},
+                                      .max_shared_bytes = LW_MAX_SHARED_BYTES},
                              .keeps_blocks_running = true,
                              .multiprocessor_shared_bytes = 228 * 1024,
                              .max_row_threads = UINT64_MAX,
@@ -43,18 +43,19 @@ lw_status lw_host_find_compiler(lw_device *device) {
     return LW_OK;
 }
 
-lw_status lw_host_require_compiler(lw_device *device) {
-    const lw_status status = lw_host_find_compiler(device);
+lw_status lw_host_require(lw_device *device, lw_status status) {
     if (status != LW_OK) lw_host_close(device);
     return status;
 }
 
-lw_status lw_host_reserve_schedulers(lw_host_device *host, unsigned count) {
-    if (count <= host->scheduler_count) return LW_OK;
-    lw_scheduler **grown = realloc(host->schedulers, count * sizeof(lw_scheduler *));
-    if (!grown) return lw_out_of_memory();
-    host->schedulers = grown;
-    while (host->scheduler_count < count) grown[host->scheduler_count++] = NULL;
+lw_status lw_host_reserve_schedulers(lw_host_device *host, unsigned count, uint32_t threads) {
+    if (count > host->scheduler_count) {
+        lw_scheduler **grown = realloc(host->schedulers, count * sizeof(lw_scheduler *));
+        if (!grown) return lw_out_of_memory();
+        host->schedulers = grown;
+        while (host->scheduler_count < count) grown[host->scheduler_count++] = NULL;
+    }
+    for (unsigned k = 0; k < count; k++) LW_TRY(lw_reserve_fibers(&host->schedulers[k], threads));
     return LW_OK;
 }
 
@@ -119,7 +120,9 @@ static bool unique_path(int file, char path[PATH_MAX]) {
 
 void lw_host_unload(lw_device *device, lw_kernel *kernel) {
     (void)device;
+    lw_hold_off_forks();
     if (kernel->library) dlclose(kernel->library);
+    lw_allow_forks();
     if (kernel->image >= 0) close(kernel->image);
     free(kernel);
 }
@@ -130,9 +133,11 @@ static lw_status load_from_memory(lw_kernel *kernel, lw_bytes binary, const char
     kernel->image = memfd_create(entry, MFD_CLOEXEC);
     if (kernel->image < 0 || !lw_write_all(kernel->image, binary.data, binary.size) ||
         !unique_path(kernel->image, path))
-        return lw_fail(LW_ERROR_DEVICE, "cannot load a kernel through /proc/self/fd: %s", strerror(errno));
+        return lw_fail_by_errno(LW_ERROR_DEVICE, "cannot load a kernel through /proc/self/fd");
+    lw_hold_off_forks();
     kernel->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     kernel->entry.address = kernel->library ? dlsym(kernel->library, entry) : NULL;
+    lw_allow_forks();
     return kernel->entry.address ? LW_OK : lw_fail(LW_ERROR_DEVICE, "cannot load the kernel: %s", dlerror());
 }
 

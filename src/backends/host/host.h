@@ -13,7 +13,7 @@ typedef struct {
     bool is_simulator;
     uint64_t random; /* the simulator's */
     unsigned scheduler_count;
-    lw_scheduler **schedulers; /* one for each thread that has run a block; others are NULL */
+    lw_scheduler **schedulers; /* one for each thread that may run a block */
 } lw_host_device;
 
 struct lw_kernel {
@@ -30,10 +30,10 @@ static inline lw_host_device *lw_host_of(lw_device *device) { return (lw_host_de
 
 lw_status lw_host_open(const char *const *compiler_options, uint32_t warp_size, lw_device **device);
 lw_status lw_host_find_compiler(lw_device *device);
-/* The same, but it closes the device if that fails. */
-lw_status lw_host_require_compiler(lw_device *device);
-/* Makes `schedulers` at least this long. */
-lw_status lw_host_reserve_schedulers(lw_host_device *host, unsigned count);
+/* Passes on the status of a step in opening the device, and closes it after a failure. */
+lw_status lw_host_require(lw_device *device, lw_status status);
+/* Makes the first `count` schedulers ready for blocks of so many threads. */
+lw_status lw_host_reserve_schedulers(lw_host_device *host, unsigned count, uint32_t threads);
 
 void lw_host_close(lw_device *device);
 lw_status lw_host_wait(lw_device *device);

@@ -1,6 +1,7 @@
 /* A simulated GPU: the real GPU kernels on fibers, in an order that a seed varies, with host memory staged. */
 #include "backends/host/host.h"
 
+#include "core/lock.h"
 #include "core/numbers.h"
 #include <dlfcn.h>
 #include <link.h>
@@ -31,7 +32,9 @@ static lw_status open_device(int variant, lw_device **device) {
 
     const char *const options[] = {"-Og", "-g", warps[size].option, NULL};
     LW_TRY(lw_host_open(options, lanes, device));
-    LW_TRY(lw_host_require_compiler(*device));
+    /* A later launch must not run out of memory after an earlier one has written. */
+    LW_TRY(lw_host_require(*device, lw_host_reserve_schedulers(lw_host_of(*device), 1, LW_MAX_FIBERS)));
+    LW_TRY(lw_host_require(*device, lw_host_find_compiler(*device)));
     (*device)->info.multiprocessors = 1;
     lw_host_of(*device)->is_simulator = true;
     lw_host_of(*device)->random = seed;
@@ -55,12 +58,14 @@ static int find_thread_locals(struct dl_phdr_info *module, size_t info_size, voi
 }
 
 static lw_bytes shared_variables(const lw_kernel *kernel) {
+    lw_hold_off_forks();
     union {
         void *address;
         void *(*call)(void);
     } locate = {dlsym(kernel->library, "lw_thread_locals")};
     lw_bytes variables = {locate.call(), 0};
     dl_iterate_phdr(find_thread_locals, &variables);
+    lw_allow_forks();
     return variables;
 }
 
@@ -72,13 +77,12 @@ static lw_status launch(lw_device *device, lw_kernel *kernel, const lw_grid *gri
     if (fibers.shared_variables.size > MAX_STATIC_SHARED + OWN_VARIABLES)
         return lw_fail(LW_ERROR_COMPILE,
                        "its LW_SHARED variables are past a GPU's limit of 48 KiB; pass lw_shared for more");
-    LW_TRY(lw_host_reserve_schedulers(host, 1));
     /* A stride with no factor in common with the count visits every block once. */
     const uint64_t blocks = lw_volume(grid->grid);
     uint64_t block = lw_random_below(&host->random, blocks), stride = 1 + lw_random_below(&host->random, blocks);
     while (lw_greatest_common_divisor(stride, blocks) != 1) stride++;
     for (uint64_t k = 0; k < blocks; k++, block = (block + stride) % blocks)
-        LW_TRY(lw_run_block(host->schedulers, &fibers, block));
+        LW_TRY(lw_run_block(host->schedulers[0], &fibers, block));
     return LW_OK;
 }
 

@@ -43,13 +43,10 @@ static uint32_t as_warp_size(size_t size) {
 }
 
 static uint32_t sizes_on_request(cl_device_id id) {
-    size_t bytes = 0;
-    lw_cl.GetDeviceInfo(id, CL_DEVICE_SUB_GROUP_SIZES_INTEL, 0, NULL, &bytes);
-    size_t *sizes = calloc(bytes + 1, 1);
+    size_t sizes[64], bytes;
     uint32_t offered = 0;
-    if (sizes && !lw_cl.GetDeviceInfo(id, CL_DEVICE_SUB_GROUP_SIZES_INTEL, bytes, sizes, NULL))
+    if (!lw_cl.GetDeviceInfo(id, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, &bytes))
         for (size_t k = 0; k < bytes / sizeof *sizes; k++) offered |= as_warp_size(sizes[k]);
-    free(sizes);
     return offered;
 }
 

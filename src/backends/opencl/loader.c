@@ -1,11 +1,10 @@
 #include "backends/opencl/loader.h"
 
-#include <pthread.h>
 #include <stdio.h>
 
 enum { MAX_PLATFORMS = 32 };
 
-lw_opencl_loader lw_cl = {.state.name = "OpenCL"};
+lw_opencl_loader lw_cl = {.state.name = "OpenCL", .state.once = PTHREAD_ONCE_INIT};
 
 /* GPUs with their own memory, other GPUs, the rest. */
 static int rank_of(cl_device_id id) { return lw_is_cl_gpu(id) ? lw_shares_host_memory(id) : 2; }
@@ -46,14 +45,9 @@ static void start(void) {
     else if (!lw_cl.device_count)
         snprintf(state->problem, sizeof state->problem,
                  "the ICD loader found no device; install an OpenCL driver, with its file in /etc/OpenCL/vendors");
-    lw_watch_forks(state);
 }
 
-lw_status lw_load_opencl(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start);
-    return lw_check_driver(&lw_cl.state);
-}
+lw_status lw_load_opencl(void) { return lw_start_driver(&lw_cl.state, start); }
 
 lw_status lw_cl_status(cl_int result, const char *what) {
     if (result == CL_SUCCESS) return LW_OK;
