@@ -8,7 +8,7 @@ LINTERS := ruff==0.17.8 mypy==2.5.0 numpy==2.4.6 apache-tvm-ffi==0.1.16
 # SKIP is a pattern of tests to leave out.
 CTEST = ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error $(if $(SKIP),--exclude-regex '$(SKIP)')
 
-.PHONY: all demo test test-runtimes test-mpi test-python sanitize portability lint format bench install clean
+.PHONY: all demo test test-runtimes test-mpi test-python sanitize sanitize-threads portability lint format bench install clean
 
 define build
 cmake -S . -B $(1) $(2) >/dev/null
@@ -56,6 +56,12 @@ test-python:
 sanitize:
 	$(MAKE) test BUILD=$(BUILD)-sanitize OPTIONS="$(OPTIONS) -DLANEWORK_SANITIZE=ON -DLANEWORK_CPU_TARGETS="
 
+sanitize-threads:
+	@tools/install-packages test
+	cmake -S . -B $(BUILD)-threads -DLANEWORK_TESTS=ON $(OPTIONS) -DLANEWORK_SANITIZE_THREADS=ON -DLANEWORK_CPU_TARGETS= >/dev/null
+	cmake --build $(BUILD)-threads -j $(JOBS) --target test_threads
+	ctest --test-dir $(BUILD)-threads -j $(JOBS) --output-on-failure --no-tests=error --tests-regex '^threads/'
+
 # These two follow `make test`, `make test-runtimes` and `make test-mpi`.
 portability:
 	@tools/install-packages portability
@@ -78,4 +84,4 @@ bench:
 	$(call build,$(BUILD)-bench,-DLANEWORK_BENCHMARKS=ON -DLANEWORK_CCCL_INCLUDE="$(abspath $(BUILD)-cccl)/cuda/cccl/headers/include" $(OPTIONS))
 
 clean:
-	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-bench $(BUILD)-cccl $(BUILD)-linters $(BUILD)-runtimes
+	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-threads $(BUILD)-bench $(BUILD)-cccl $(BUILD)-linters $(BUILD)-runtimes
