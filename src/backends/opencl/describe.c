@@ -42,30 +42,37 @@ static uint32_t as_warp_size(size_t size) {
     return size >= 8 && size <= 64 && !(size & (size - 1)) ? (uint32_t)size : 0;
 }
 
-static uint32_t sizes_on_request(cl_device_id id) {
-    size_t sizes[64], bytes;
-    uint32_t offered = 0;
-    if (!lw_cl.GetDeviceInfo(id, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, &bytes))
-        for (size_t k = 0; k < bytes / sizeof *sizes; k++) offered |= as_warp_size(sizes[k]);
-    return offered;
+static lw_status add_sizes_on_request(cl_device_id id, uint32_t *offered) {
+    size_t bytes = 0;
+    lw_cl.GetDeviceInfo(id, CL_DEVICE_SUB_GROUP_SIZES_INTEL, 0, NULL, &bytes);
+    size_t *sizes = calloc(bytes + 1, 1);
+    if (!sizes) return lw_out_of_memory();
+    if (!lw_cl.GetDeviceInfo(id, CL_DEVICE_SUB_GROUP_SIZES_INTEL, bytes, sizes, NULL))
+        for (size_t k = 0; k < bytes / sizeof *sizes; k++) *offered |= as_warp_size(sizes[k]);
+    free(sizes);
+    return LW_OK;
 }
 
-static uint32_t offered_warp_sizes(opencl_device *opencl, const device_texts *texts) {
+static lw_status find_warp_sizes(opencl_device *opencl, const device_texts *texts, uint32_t *offered) {
     cl_device_id id = opencl->id;
-    if (has(texts, "cl_nv_device_attribute_query"))
-        return as_warp_size(DEVICE_INFO(id, cl_uint, CL_DEVICE_WARP_SIZE_NV));
-    if (has(texts, "cl_amd_device_attribute_query") && lw_is_cl_gpu(id))
-        return as_warp_size(DEVICE_INFO(id, cl_uint, CL_DEVICE_WAVEFRONT_WIDTH_AMD));
-    if (!has(texts, "cl_khr_subgroup_shuffle") && !has(texts, "cl_intel_subgroups")) return 0;
-    if (has(texts, "cl_intel_required_subgroup_size")) return sizes_on_request(id);
-    opencl->chooses_warp_size = true;
-    return as_warp_size(DEVICE_INFO(id, size_t, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
+    *offered = 0;
+    if (has(texts, "cl_nv_device_attribute_query")) {
+        *offered = as_warp_size(DEVICE_INFO(id, cl_uint, CL_DEVICE_WARP_SIZE_NV));
+    } else if (has(texts, "cl_amd_device_attribute_query") && lw_is_cl_gpu(id)) {
+        *offered = as_warp_size(DEVICE_INFO(id, cl_uint, CL_DEVICE_WAVEFRONT_WIDTH_AMD));
+    } else if (has(texts, "cl_khr_subgroup_shuffle") || has(texts, "cl_intel_subgroups")) {
+        if (has(texts, "cl_intel_required_subgroup_size")) return add_sizes_on_request(id, offered);
+        opencl->chooses_warp_size = true;
+        *offered = as_warp_size(DEVICE_INFO(id, size_t, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
+    }
+    return LW_OK;
 }
 
 static lw_status choose_warps(opencl_device *opencl, const device_texts *texts) {
     lw_device_info *info = &opencl->base.info;
     const char *given = getenv("LANEWORK_WARP_SIZE");
-    uint32_t sizes = offered_warp_sizes(opencl, texts);
+    uint32_t sizes;
+    LW_TRY(find_warp_sizes(opencl, texts, &sizes));
     if (given && *given) {
         char *end;
         const uint32_t wanted = as_warp_size(strtoul(given, &end, 10));
