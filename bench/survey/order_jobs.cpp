@@ -44,9 +44,10 @@ template <class F> void sort_jobs(surveyor &h, sized<F> s) {
         with_values = BY_CUB(DeviceMergeSort::SortPairsCopy, in, values, out, values_out, n, cuda::std::less<>());
     }
 #else
-    alone = BY_THRUST(thrust::copy_n(h.pooled(), in, n, out), thrust::stable_sort(h.pooled(), out, out + n));
+    // These allocate on several threads at once, which the pool cannot serve.
+    alone = BY_THRUST(thrust::copy_n(h.pooled(), in, n, out), thrust::stable_sort(h.policy(), out, out + n));
     with_values = BY_THRUST(thrust::copy_n(h.pooled(), in, n, out), thrust::copy_n(h.pooled(), values, n, values_out),
-                            thrust::stable_sort_by_key(h.pooled(), out, out + n, values_out));
+                            thrust::stable_sort_by_key(h.policy(), out, out + n, values_out));
 #endif
     h.time("sort keys", {s.reads(), s.writes()}, OURS(lw_sort, a.input, a.output, nullptr), alone);
     lw_sort_options options{};

@@ -1,5 +1,5 @@
-// survey [ROWS [BITS]] times every call on inputs that nothing was tuned for, and writes CSV. Arrays have up to 2^BITS
-// bytes.
+// survey [ROWS [BITS [compile]]] times every call on inputs that nothing was tuned for, and writes CSV. Arrays have up
+// to 2^BITS bytes. With `compile` it only fills the kernel cache, which several processes can do at once.
 #include "surveyor.hpp"
 
 const form plain_u8 = {"u8", {LW_U8}, "key >> 24"}, plain_u32 = {"u32", {LW_U32}, "key"},
@@ -7,7 +7,7 @@ const form plain_u8 = {"u8", {LW_U8}, "key >> 24"}, plain_u32 = {"u32", {LW_U32}
 
 namespace {
 
-constexpr size_t most_host_items = 1 << 26, spare_bytes = 4096;
+constexpr size_t most_host_items = 1 << 23, spare_bytes = 4096;
 
 // Skewed keys have every magnitude as often, so that a few are most of them. Skewed segments grow along the array.
 std::string key_text(const form &items) {
@@ -40,7 +40,8 @@ double quick_us(const std::function<void()> &work) {
 
 size_t form::item_bytes() const { return map ? 4 : columns.size() * lw_size_of(columns[0]); }
 
-surveyor::surveyor(int argc, char **argv) : sweeper(argc, argv, size_t(1) << (argc > 2 ? atoi(argv[2]) : 32)) {
+surveyor::surveyor(int argc, char **argv)
+    : sweeper(argc, argv, size_t(1) << (argc > 2 ? atoi(argv[2]) : 32)), only_compiles(argc > 3) {
     sides.push_back({device, ctx, [this](buffer place, lw_type type, size_t byte, size_t count) {
                          return lw_wrap(type, at<char>(place, byte), count);
                      }});
@@ -59,6 +60,7 @@ surveyor::surveyor(int argc, char **argv) : sweeper(argc, argv, size_t(1) << (ar
                    return lw_host(type, host_buffers[place].get() + byte, count);
                }};
 #endif
+    for (const side &s : sides) must(lw_set_dry_run(s.ctx, only_compiles));
 }
 
 surveyor::~surveyor() {
@@ -142,6 +144,13 @@ void surveyor::run_from_host(const contender &peer, const std::vector<operand> &
             move(o, o.access == use::filled_to_count ? results : o.count, false);
 }
 
+// A GPU takes some 150 us to turn from one back end to the other.
+void surveyor::wake(const side &s) const {
+    const side &owner = &s == &on_host ? sides[0] : s;
+    must(lw_fill(s.ctx, owner.memory(counter, LW_U8, 0, 1), LW_VALUE(0)));
+    must(lw_wait(s.ctx));
+}
+
 void surveyor::time(const char *job, const std::vector<operand> &operands,
                     const std::function<lw_status(const arrays &)> &ours, const contender &peer) {
     const bool is_host = data == setting::host;
@@ -168,6 +177,10 @@ void surveyor::time(const char *job, const std::vector<operand> &operands,
     for (const side &each : sides) {
         const side &s = is_host ? on_host : each;
         if (!wants(row_on(s)) || (is_host && !entries.empty())) continue;
+        if (only_compiles) {
+            must(ours(prepare(s, operands)));
+            continue;
+        }
         if (entries.empty()) prepare(peer_side, operands), enter(peer_side, call_peer, GPU_OR_CPU(false, true));
         const arrays a = prepare(s, operands);
         enter(
@@ -175,7 +188,7 @@ void surveyor::time(const char *job, const std::vector<operand> &operands,
     }
     for (int turn = 0; turn < 3; turn++)
         for (entry &e : entries)
-            if (e.times.empty() || e.times[0] < slow_us) e.times.push_back(quick_us(e.call_and_wait));
+            if (e.times.empty() || e.times[0] < slow_us) wake(*e.place), e.times.push_back(quick_us(e.call_and_wait));
     for (size_t k = 1; k < entries.size(); k++)
         add(row_on(*entries[k].place), median(entries[k].times), peer.name, median(entries[0].times));
 }

@@ -78,14 +78,16 @@ class surveyor : public sweeper {
     lw_array stored(const side &s, const operand &o) const;
     arrays prepare(const side &s, const std::vector<operand> &operands);
     uint64_t digest(const side &s, const std::vector<operand> &operands) const;
+    void wake(const side &s) const;
     void wait_for_peer() const { GPU_OR_CPU(must(cudaStreamSynchronize(stream())), ); }
     void run_from_host(const contender &peer, const std::vector<operand> &operands);
 
     std::vector<side> sides; // the first is the peer's
-    side on_host;
+    side on_host = {};
     std::unique_ptr<char[]> host_buffers[buffer_count];
     const form *items = nullptr;
     size_t item_count = 0;
+    bool only_compiles;
 };
 
 extern const form plain_u8, plain_u32, plain_i32;
