@@ -114,6 +114,9 @@ TEST(without_sub_groups_only_shuffles_and_votes_are_refused) {
     assert_int_equal(data[37], 5 + 100 * (4 + 5 + 6 + 7));
     check_large_replace();
     check_sweeps();
+    int keys[] = {3, 1, 2};
+    OK(lw_sort(lesser, ALL(keys), ALL(keys), NULL));
+    HOLDS(keys, int, 1, 2, 3);
     lw_context *none;
     setenv("LANEWORK_WARP_SIZE", "16", 1);
     LACKS(lw_open("opencl", &none), "has no sub-groups of 16");

@@ -36,9 +36,11 @@ LW_DEVICE void lw_await_copies(void) {
 #endif
 }
 
+#if LW_HAS_SHUFFLES
 LW_DEVICE void lw_await_warp_copies(void) {
     lw_await_copies();
     lw_sync_warp();
 }
+#endif
 
 #endif
