@@ -5,8 +5,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PATIENCE_SECONDS = 120 };
-
 pid_t start_child(void (*work)(void)) {
     fflush(NULL);
     const pid_t child = fork();

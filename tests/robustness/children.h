@@ -5,6 +5,8 @@
 #include "support.h"
 #include <sys/types.h>
 
+enum { PATIENCE_SECONDS = 120 };
+
 pid_t start_child(void (*work)(void));
 /* As waitpid gives it: 0 if all went well. */
 int end_of(pid_t child);

@@ -119,7 +119,7 @@ static pthread_t send_thread_to(place where) {
     pthread_t thread;
     assert_int_equal(sem_init(&has_arrived, 0, 0), 0);
     assert_int_equal(pthread_create(&thread, NULL, dwell_and_sum, (void *)where), 0);
-    assert_int_equal(sem_wait(&has_arrived), 0);
+    assert_int_equal(sem_timedwait(&has_arrived, &(struct timespec){time(NULL) + PATIENCE_SECONDS, 0}), 0);
     return thread;
 }
 
@@ -150,7 +150,7 @@ TEST(a_child_does_not_keep_the_claims_of_a_parent_that_has_ended) {
     IN_CHILD(become_a_daemon_in_mid_compile);
     /* A lock that is kept until the child ends would be waited for here, for good. */
     const int claims = open(path_of("lanework/.claims").text, O_RDWR);
-    alarm(120);
+    alarm(PATIENCE_SECONDS);
     assert_int_equal(fcntl(claims, F_OFD_SETLKW, &(struct flock){.l_type = F_WRLCK}), 0);
     alarm(0);
     assert_int_equal(close(claims) || close(ends[0]) || close(ends[1]), 0);
@@ -162,6 +162,8 @@ static void open_half_started_driver(void) {
 }
 
 TEST(a_driver_that_was_starting_is_not_started_again) {
+    /* The search for the best device starts every driver. */
+    if (!getenv("LANEWORK_DEVICE")) skip();
     const pthread_t thread = send_thread_to(IN_DRIVER_START);
     IN_CHILD(open_half_started_driver);
     assert_int_equal(pthread_join(thread, NULL), 0);
