@@ -69,10 +69,11 @@ TEST(maths_is_the_same_everywhere) {
     assert_int_equal(wrong, 0);
 }
 
+/* Some of the numbers are subnormal, and must not be flushed to zero. */
 TEST(float_division_and_roots_round_correctly) {
     static float numbers[4096], quotients[LENGTH(numbers)], roots[LENGTH(numbers)];
     for (size_t k = 0; k < LENGTH(numbers); k++)
-        numbers[k] = ldexpf((float)(1 + random_below(1 << 24)), (int)random_below(60) - 40);
+        numbers[k] = ldexpf((float)(1 + random_below(1 << 24)), k % 8 ? (int)random_below(60) - 40 : -149);
     OK(lw_transform(ctx, ALL(numbers), LW_ZIP(ALL(quotients), ALL(roots)), LW_FN("(lw_result){7 / x, sqrt(x)}")));
     for (size_t k = 0; k < LENGTH(numbers); k++)
         assert_true(quotients[k] == 7 / numbers[k] && roots[k] == sqrtf(numbers[k]));

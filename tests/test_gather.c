@@ -1,5 +1,6 @@
 /* Gather, scatter and permuted views, with stencils, repeated indices and bad ones. */
 #include "support.h"
+#include <sys/mman.h>
 
 LW_STRUCT(triple, int32_t first, second, third;);
 
@@ -67,6 +68,25 @@ TEST(indices_into_a_large_array) {
     }
     OK(lw_free(ctx, wide));
     OK(lw_free(ctx, narrow));
+}
+
+/* The simulator is too slow for 2^32 items, but reaches as far in memory that is mostly never touched. */
+TEST(indices_and_slices_reach_past_32_bits) {
+    if (!runs_on_fibers()) skip();
+    const int64_t far = ((int64_t)1 << 32) + 5, count = far + 2, places[] = {far, 5, far / 2};
+    const int16_t numbers[] = {1, 2, 3};
+    const size_t size = count * sizeof *numbers;
+    int16_t *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0),
+            got[3];
+    assert_true(memory != MAP_FAILED);
+    const lw_array all = lw_wrap(LW_I16, memory, count);
+    OK(lw_scatter(ctx, ALL(numbers), ALL(places), all, NULL));
+    assert_true(memory[far] == 1 && memory[5] == 2 && memory[far / 2] == 3);
+    OK(lw_gather(ctx, all, ALL(places), ALL(got), NULL));
+    HOLDS(got, int16_t, 1, 2, 3);
+    OK(lw_copy(ctx, lw_slice(all, far - 1, 3), ALL(got)));
+    HOLDS(got, int16_t, 0, 1, 0);
+    munmap(memory, size);
 }
 
 TEST(predicates_see_the_stencil) {
@@ -186,8 +206,8 @@ TEST(the_first_fault_waits_for_close) {
     FAILS(lw_close(own), LW_ERROR_FAULT, "lw_close: index 2 was out of range in lw_gather");
 }
 
-SUITE(T(random_permutations), T(indices_into_a_large_array), T(predicates_see_the_stencil),
-      T(a_gather_may_overwrite_its_indices), T(repeated_indices_leave_one_whole_item),
+SUITE(T(random_permutations), T(indices_into_a_large_array), T(indices_and_slices_reach_past_32_bits),
+      T(predicates_see_the_stencil), T(a_gather_may_overwrite_its_indices), T(repeated_indices_leave_one_whole_item),
       T(structs_scatter_with_or_without_the_promise), T(each_permuted_column_gets_whole_items),
       T(a_permuted_view_changes_each_item_once), T(bad_indices_are_reported_and_touch_nothing_else),
       T(the_first_fault_waits_for_close))

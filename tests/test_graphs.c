@@ -1,5 +1,5 @@
 /* The caller's CUDA streams, and warm calls that are captured in a graph and replayed. */
-#include "support.h"
+#include "call_support.h"
 #include <dlfcn.h>
 
 /* Calls a function of CUDA's driver, all of whose arguments fit in a pointer. */
@@ -127,6 +127,21 @@ TEST(a_recorded_pipeline_replays_on_new_data) {
     call_cuda("cuGraphExecDestroy", runnable, NULL, NULL);
 }
 
+TEST(every_warm_call_is_recorded_and_replayed) {
+    if (!runs_on("cuda")) skip();
+    const call_arrays arrays = allocate_call_arrays(3000000);
+    make_every_call(&arrays);
+    check_every_call(&arrays);
+    begin_capture();
+    make_every_call(&arrays);
+    void *runnable = end_capture();
+    for (int round = 0; round < 2; round++) {
+        call_cuda("cuGraphLaunch", runnable, lw_stream(ctx), NULL);
+        check_every_call(&arrays);
+    }
+    call_cuda("cuGraphExecDestroy", runnable, NULL, NULL);
+}
+
 TEST(refused_calls_leave_the_capture_sound) {
     if (!runs_on("cuda")) skip();
     const lw_array arrays[] = {numbers(5000), numbers(5000)}, keys[2] = {numbers(1 << 28)};
@@ -206,4 +221,5 @@ TEST(a_dry_run_is_enough_before_a_capture) {
 SUITE(T(a_dry_run_is_enough_before_a_capture), T(a_recorded_sort_keeps_its_scratch_when_a_larger_one_follows),
       T(a_recorded_pipeline_replays_on_new_data), T(refused_calls_leave_the_capture_sound),
       T(adopted_streams_keep_order_and_leave_no_context_current), T(a_stream_of_another_context_is_refused),
-      T(a_recorded_scan_replays_after_larger_calls), T(a_recorded_sort_replays_on_other_keys_and_segments))
+      T(a_recorded_scan_replays_after_larger_calls), T(a_recorded_sort_replays_on_other_keys_and_segments),
+      T(every_warm_call_is_recorded_and_replayed))

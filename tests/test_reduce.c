@@ -5,6 +5,17 @@ LW_STRUCT(oversized, uint32_t words[65];);
 
 TEST(bytes_are_summed_in_the_output_type) { check_reduce(built_in('+', LW_U8, LW_U32, LW_U32), (plan){0}); }
 
+TEST(the_accumulator_is_the_output_type_unless_that_would_lose_bits) {
+    const lw_type cases[][3] = {{LW_U8, LW_U32, LW_U32},  {LW_I32, LW_U8, LW_I32},  {LW_F32, LW_I64, LW_F32},
+                                {LW_F16, LW_F16, LW_F32}, {LW_U8, LW_BF16, LW_F32}, {LW_I16, 0, LW_I16}};
+    for (size_t k = 0; k < LENGTH(cases); k++) {
+        const lw_array input = lw_host(cases[k][0], NULL, 0);
+        const lw_array output = cases[k][1] ? lw_host(cases[k][1], NULL, 0) : lw_discard(0);
+        assert_int_equal(lw_accumulator_of(input, output, LW_SUM, 0), cases[k][2]);
+        assert_int_equal(lw_accumulator_of(input, output, LW_SUM, LW_F64), LW_F64);
+    }
+}
+
 TEST(ones_sum_to_their_count_over_any_number_of_tiles) {
     sample ones = make_sample(LW_U8, 1, many_tiles());
     memset(ones.items, 1, ones.count);
@@ -153,8 +164,9 @@ TEST(a_count_must_be_one_integer_that_is_wide_enough) {
     assert_true(real == 7);
 }
 
-SUITE(T(bytes_are_summed_in_the_output_type), T(ones_sum_to_their_count_over_any_number_of_tiles),
-      T(operands_keep_their_order_after_init), T(the_operator_sees_only_items), T(float_sums_repeat_their_bits),
-      T(the_maximum_may_be_negative_or_nan), T(queries_agree_with_a_serial_search), T(the_first_extreme_or_nan_wins),
+SUITE(T(bytes_are_summed_in_the_output_type), T(the_accumulator_is_the_output_type_unless_that_would_lose_bits),
+      T(ones_sum_to_their_count_over_any_number_of_tiles), T(operands_keep_their_order_after_init),
+      T(the_operator_sees_only_items), T(float_sums_repeat_their_bits), T(the_maximum_may_be_negative_or_nan),
+      T(queries_agree_with_a_serial_search), T(the_first_extreme_or_nan_wins),
       T(rivals_far_apart_keep_their_order_and_bits), T(a_bad_index_after_the_answer_is_still_a_fault),
       T(bad_reductions_are_refused_and_write_nothing), T(a_count_must_be_one_integer_that_is_wide_enough))

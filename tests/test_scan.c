@@ -1,4 +1,5 @@
 /* Scans of a whole array. Tests share kernels where they can; test_sweep_types.c has the other types. */
+#include "spy_support.h"
 #include "sweep_support.h"
 
 LW_STRUCT(quad, uint32_t first, second, third, fourth;);
@@ -32,6 +33,8 @@ TEST(a_reverse_scan_starts_from_the_end) {
     check_scan(INCLUSIVE, affine_maps(), (plan){.has_init = true, .reverse = true, .in_place = true});
 }
 
+TEST(the_operator_of_a_scan_sees_only_items) { check_scan(INCLUSIVE, smaller_entry(), (plan){.is_brief = true}); }
+
 /* Every 32-bit word of the input is k. No sum carries out of its word. */
 static void check_multiples(lw_type type, size_t count, uint32_t k) {
     const size_t width = lw_size_of(type) / sizeof k, words = count * width;
@@ -49,19 +52,47 @@ TEST(ones_count_up_over_any_number_of_tiles) {
     for (size_t count = many_tiles(); count > 0; count = count * 5 / 6) check_multiples(LW_U32, count, 1);
 }
 
+static uint64_t blocks_to_scan(lw_array words) {
+    start_spying(DROP_LAUNCHES);
+    const lw_status status = lw_inclusive_scan(ctx, words, words, LW_SUM, NULL);
+    const uint64_t blocks = stop_spying().most_blocks;
+    OK(status);
+    return blocks;
+}
+
+/* A GPU's plans skip some numbers of tiles, and then the next one is taken. */
+TEST(ones_count_up_over_as_many_tiles_as_a_warp_has_lanes_and_one_more) {
+    const uint64_t wanted[] = {1, 32, 33, 64, 65};
+    lw_array words;
+    OK(lw_alloc(ctx, LW_U32, 1 << 22, &words));
+    uint64_t count = 255;
+    for (size_t k = 0; k < LENGTH(wanted); k++) {
+        while (blocks_to_scan(lw_slice(words, 0, count)) < wanted[k]) count += 256;
+        if (!device()->is_gpu) assert_int_equal(blocks_to_scan(lw_slice(words, 0, count)), wanted[k]);
+        check_multiples(LW_U32, count, 1);
+    }
+    OK(lw_free(ctx, words));
+}
+
 TEST(a_scan_never_sees_the_tiles_of_an_earlier_one) {
     const lw_type types[] = {LW_U32, LW_U64, LW_TYPE(quad)};
     const bool is_gpu = device()->is_gpu;
     const size_t count = is_gpu ? 1 << 20 : runs_on("sim") ? 30000 : 200000;
-    for (uint32_t k = 1; k <= (is_gpu ? 200 : 10); k++)
+    const size_t rounds = is_gpu ? 200 : runs_on("cpu") ? 200 / kernel_stride() : 10;
+    for (uint32_t k = 1; k <= rounds; k++)
         for (size_t t = 0; t < LENGTH(types); t++) check_multiples(types[t], count, k);
 }
 
 TEST(zero_is_not_the_identity_of_the_maximum) {
-    int16_t input[1025], output[1025];
-    for (size_t i = 0; i < LENGTH(input); i++) input[i] = -3;
-    OK(lw_inclusive_scan(ctx, ALL(input), ALL(output), LW_MAX, NULL));
-    assert_memory_equal(output, input, sizeof input);
+    const size_t counts[] = {1025, many_tiles()};
+    for (size_t k = 0; k < LENGTH(counts); k++) {
+        sample input = make_sample(LW_I16, sizeof(int16_t), counts[k]), output = scalar_sample(LW_I16, counts[k], 9);
+        for (size_t i = 0; i < input.count; i++) set_number(&input, i, -3);
+        OK(lw_inclusive_scan(ctx, publish(&input), publish(&output), LW_MAX, NULL));
+        memcpy(output.items, input.items, input.count * input.size);
+        CHECK(input);
+        CHECK(output);
+    }
 }
 
 /* The running maximum of rising items is their copy. */
@@ -112,7 +143,8 @@ TEST(bad_scans_are_refused_and_write_nothing) {
 
 SUITE(T(bytes_are_summed_in_the_output_type), T(an_exclusive_sum_works_in_place),
       T(operands_keep_their_order_between_tiles), T(init_comes_first_and_once), T(a_reverse_scan_starts_from_the_end),
-      T(ones_count_up_over_any_number_of_tiles), T(a_scan_never_sees_the_tiles_of_an_earlier_one),
-      T(zero_is_not_the_identity_of_the_maximum), T(input_and_output_may_each_be_misaligned),
-      T(float_sums_repeat_their_bits), T(differences_in_place_see_the_old_neighbours),
-      T(bad_scans_are_refused_and_write_nothing))
+      T(the_operator_of_a_scan_sees_only_items), T(ones_count_up_over_any_number_of_tiles),
+      T(ones_count_up_over_as_many_tiles_as_a_warp_has_lanes_and_one_more),
+      T(a_scan_never_sees_the_tiles_of_an_earlier_one), T(zero_is_not_the_identity_of_the_maximum),
+      T(input_and_output_may_each_be_misaligned), T(float_sums_repeat_their_bits),
+      T(differences_in_place_see_the_old_neighbours), T(bad_scans_are_refused_and_write_nothing))

@@ -41,6 +41,14 @@ TEST(the_first_difference_of_a_segment_follows_init) {
                (plan){.by = OFFSETS, .marks = LW_I32, .has_init = true});
 }
 
+/* The last segment has nearly all items. */
+static lw_status sums_of_segments(lw_array input, lw_array output) {
+    const int64_t offsets[] = {0, 3, 40, (int64_t)lw_count(input)};
+    return lw_reduce(ctx, input, output, LW_SUM, &(lw_reduce_options){.segments = ALL(offsets)});
+}
+
+TEST(float_sums_of_segments_repeat_their_bits) { check_same_bits(many_tiles(), 3, sums_of_segments); }
+
 TEST(an_empty_segment_with_no_answer_is_a_fault) {
     const int32_t items[] = {1, 2, 3}, offsets[] = {0, 2, 2, 3};
     const float numbers[] = {1, 2, 3};
@@ -125,5 +133,6 @@ SUITE(T(an_empty_segment_sums_to_zero), T(each_segment_is_reduced_in_order_after
       T(an_index_counts_from_the_start_of_its_segment), T(a_scan_leaves_what_lies_outside_its_segments),
       T(segments_are_scanned_in_reverse_and_in_place), T(each_row_starts_from_the_identity),
       T(each_run_of_keys_starts_from_init), T(equal_gets_the_earlier_key_first),
-      T(the_first_difference_of_a_segment_follows_init), T(an_empty_segment_with_no_answer_is_a_fault),
-      T(bad_offsets_are_a_fault_that_touches_nothing_else), T(bad_segment_options_are_refused_and_write_nothing))
+      T(the_first_difference_of_a_segment_follows_init), T(float_sums_of_segments_repeat_their_bits),
+      T(an_empty_segment_with_no_answer_is_a_fault), T(bad_offsets_are_a_fault_that_touches_nothing_else),
+      T(bad_segment_options_are_refused_and_write_nothing))

@@ -1,5 +1,6 @@
 /* Sorts, whatever engine the device has. Tests share kernels where they can. */
 #include "sort_support.h"
+#include "spy_support.h"
 
 LW_STRUCT(parcel, uint64_t words[12];);
 LW_STRUCT(colour, uint8_t red, green, blue;);
@@ -177,6 +178,33 @@ TEST(items_outside_the_segments_stay) {
     HOLDS(values, int16_t, 0, 1, 3, 2, 6, 5, 4);
 }
 
+/* A plan that asked how long the segments are could not be captured in a graph. */
+TEST(a_warm_sort_of_segments_never_waits) {
+    enum { SEGMENTS = 600, COUNT = 3 * SEGMENTS };
+    uint64_t keys[COUNT];
+    int32_t offsets[SEGMENTS + 1];
+    for (int i = 0; i <= SEGMENTS; i++) offsets[i] = 3 * i;
+    for (int i = 0; i < COUNT; i++) keys[i] = (i + 2) % 3 + 1;
+    lw_array given, sorted;
+    lw_sort_options options = {0};
+    OK(lw_alloc(ctx, LW_U64, COUNT, &given));
+    OK(lw_alloc(ctx, LW_U64, COUNT, &sorted));
+    OK(lw_alloc(ctx, LW_I16, COUNT, &options.values));
+    OK(lw_alloc(ctx, LW_I32, SEGMENTS + 1, &options.segments));
+    options.values_out = options.values;
+    OK(lw_copy(ctx, ALL(keys), given));
+    OK(lw_copy(ctx, ALL(offsets), options.segments));
+    OK(lw_sort(ctx, given, sorted, &options));
+    start_spying(PASS_LAUNCHES_ON);
+    OK(lw_sort(ctx, given, given, &options));
+    const requests warm = stop_spying();
+    assert_int_equal(warm.waits + warm.host_copies + warm.allocations, 0);
+    OK(lw_copy(ctx, given, ALL(keys)));
+    for (int i = 0; i < COUNT; i++) assert_int_equal(keys[i], i % 3 + 1);
+    const lw_array arrays[] = {given, sorted, options.values, options.segments};
+    for (size_t k = 0; k < LENGTH(arrays); k++) OK(lw_free(ctx, arrays[k]));
+}
+
 TEST(bad_offsets_are_faults_that_touch_nothing_else) {
     enum { COUNT = 30000, BOUNDS = 400 };
     for (int round = 0; round < 6; round++) {
@@ -287,6 +315,7 @@ SUITE(T(integers_are_sorted), T(large_inputs_take_several_levels), T(millions_of
       T(floats_without_values_keep_the_order_of_zeros_and_nans), T(values_follow_their_keys_in_a_stable_order),
       T(zeros_of_both_signs_tie), T(nans_tie_as_greatest_and_keep_their_bits), T(narrow_types_are_sorted_as_one_zip),
       T(bytes_are_sorted_in_rows), T(wide_zips_give_an_argsort), T(segments_of_any_lengths_are_sorted),
-      T(items_outside_the_segments_stay), T(bad_offsets_are_faults_that_touch_nothing_else),
-      T(a_comparison_replaces_the_order), T(wide_values_are_sorted_in_place), T(structs_compare_field_by_field),
-      T(views_may_be_read_and_written), T(scratch_is_the_items_and_a_tenth), T(bad_sorts_are_refused_and_write_nothing))
+      T(items_outside_the_segments_stay), T(a_warm_sort_of_segments_never_waits),
+      T(bad_offsets_are_faults_that_touch_nothing_else), T(a_comparison_replaces_the_order),
+      T(wide_values_are_sorted_in_place), T(structs_compare_field_by_field), T(views_may_be_read_and_written),
+      T(scratch_is_the_items_and_a_tenth), T(bad_sorts_are_refused_and_write_nothing))
