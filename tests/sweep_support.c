@@ -6,7 +6,9 @@ typedef struct {
 } operand;
 
 size_t many_tiles(void) {
-    const size_t count = device()->is_gpu ? 12000000 : runs_on("sim") ? 150000 : runs_on("cpu") ? 3000000 : 300000;
+    /* The simulator's tiles have some 11,000 of them, so a thinned run stays within one level. */
+    const size_t simulated = kernel_stride() == 1 ? 420000 : 150000;
+    const size_t count = device()->is_gpu ? 12000000 : runs_on("sim") ? simulated : runs_on("cpu") ? 3000000 : 300000;
     return count + random_below(5000);
 }
 
@@ -44,6 +46,10 @@ static size_t count_in(int round, bool is_brief, lw_type type) {
     if (!is_brief && (round == POWER_LAW || round == ONE_HUGE))
         return many_tiles() / ((size + 3) / 4) / (round ? 2 : 1);
     return (round < (is_brief ? 2 : MIXES) ? tiled_count() : random_count()) / (1 + size / 32);
+}
+
+static size_t count_of(const plan *p, int round, lw_type type) {
+    return round == 0 && p->first_count ? p->first_count : count_in(round, p->is_brief, type);
 }
 
 static size_t next_length(int mix, size_t part, size_t at, size_t count) {
@@ -157,7 +163,7 @@ static void convert(lw_type from, const void *item, lw_type to, void *result) {
 /* Items outside the segments stay random bytes. */
 static problem make_problem(const operation *op, const plan *p, int round, bool allows_empty) {
     problem c = {.has_start = p->has_init || op->symbol, .accumulator = p->names_accumulator ? op->accumulator : 0};
-    const size_t count = make_segments(&c, p, round, count_in(round, p->is_brief, op->input), allows_empty);
+    const size_t count = make_segments(&c, p, round, count_of(p, round, op->input), allows_empty);
     c.input = random_bytes(op->input, count);
     for (size_t i = c.bounds[0]; i < c.bounds[c.parts]; i++) op->randomize(op, item_of(&c.input, i), count);
     publish(&c.input);
@@ -320,7 +326,7 @@ void check_same_bits(size_t count, size_t results, lw_status (*sum)(lw_array inp
 static problem make_runs(plan *p, int round) {
     problem c = {0};
     p->by = KEYS;
-    make_segments(&c, p, round, count_in(round, p->is_brief, p->marks), false);
+    make_segments(&c, p, round, count_of(p, round, p->marks), false);
     return c;
 }
 

@@ -49,7 +49,8 @@ typedef struct {
     split by;
     lw_type marks; /* the type of the offsets or keys */
     bool has_init, has_equal, names_accumulator, reverse, in_place;
-    bool is_brief; /* fewer cases, and none of many tiles */
+    bool is_brief;      /* fewer cases, and none of many tiles */
+    size_t first_count; /* of the first case's items, unless it is 0 */
 } plan;
 
 typedef enum { INCLUSIVE, EXCLUSIVE, ADJACENT } scan_kind;

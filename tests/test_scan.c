@@ -29,6 +29,14 @@ TEST(operands_keep_their_order_between_tiles) {
 
 TEST(init_comes_first_and_once) { check_scan(EXCLUSIVE, affine_maps(), (plan){.has_init = true}); }
 
+/* With 16 lanes, 16 tiles are a family, and these are over 256 tiles. */
+TEST(operands_keep_their_order_through_three_levels_of_tiles) {
+    if (!runs_on("sim") || warp_size() != 16) skip();
+    start_spying(PASS_LAUNCHES_ON);
+    check_scan(EXCLUSIVE, affine_maps(), (plan){.has_init = true, .is_brief = true, .first_count = 1700000});
+    assert_true(stop_spying().most_blocks > 16 * 16 + 16 + 1);
+}
+
 TEST(a_reverse_scan_starts_from_the_end) {
     check_scan(INCLUSIVE, affine_maps(), (plan){.has_init = true, .reverse = true, .in_place = true});
 }
@@ -142,7 +150,8 @@ TEST(bad_scans_are_refused_and_write_nothing) {
 }
 
 SUITE(T(bytes_are_summed_in_the_output_type), T(an_exclusive_sum_works_in_place),
-      T(operands_keep_their_order_between_tiles), T(init_comes_first_and_once), T(a_reverse_scan_starts_from_the_end),
+      T(operands_keep_their_order_between_tiles), T(init_comes_first_and_once),
+      T(operands_keep_their_order_through_three_levels_of_tiles), T(a_reverse_scan_starts_from_the_end),
       T(the_operator_of_a_scan_sees_only_items), T(ones_count_up_over_any_number_of_tiles),
       T(ones_count_up_over_as_many_tiles_as_a_warp_has_lanes_and_one_more),
       T(a_scan_never_sees_the_tiles_of_an_earlier_one), T(zero_is_not_the_identity_of_the_maximum),
