@@ -58,7 +58,17 @@ static void make_ready(lw_scheduler *scheduler, uint32_t number) {
     scheduler->ready[scheduler->ready_end++ % LW_MAX_FIBERS] = (uint16_t)number;
 }
 
-static uint32_t take_ready(lw_scheduler *scheduler) {
+/* Threads that are drawn at random keep abreast, which hides a race that needs one warp to be far ahead of another. So
+ * in two blocks of three, a warp runs until it must wait. */
+typedef enum { ABREAST, LAST_WARP_LEADS, FIRST_WARP_LEADS, PACES } pace;
+
+static pace pace_of(const lw_scheduler *scheduler) {
+    return scheduler->launch->random ? (pace)(scheduler->block.index[0] % PACES) : ABREAST;
+}
+
+/* After a poll, some other thread must get its turn. */
+static uint32_t take_ready(lw_scheduler *scheduler, bool has_polled) {
+    if (pace_of(scheduler) != ABREAST && !has_polled) return scheduler->ready[--scheduler->ready_end % LW_MAX_FIBERS];
     uint16_t *first = &scheduler->ready[scheduler->ready_begin % LW_MAX_FIBERS], *chosen = first;
     if (scheduler->launch->random) {
         const uint64_t skipped =
@@ -142,7 +152,9 @@ static void release_group(lw_scheduler *scheduler, lw_range group) {
                              : source < group.end      ? threads[source].meeting->word
                                                        : LW_POISON * 0x01010101U;
     }
-    for (uint64_t k = group.begin; k < group.end; k++) make_ready(scheduler, (uint32_t)k);
+    const bool is_backwards = pace_of(scheduler) == FIRST_WARP_LEADS;
+    for (uint64_t k = group.begin; k < group.end; k++)
+        make_ready(scheduler, (uint32_t)(is_backwards ? group.begin + group.end - 1 - k : k));
 }
 
 static lw_status arrive(lw_scheduler *scheduler, uint32_t number) {
@@ -167,11 +179,11 @@ static lw_status arrive(lw_scheduler *scheduler, uint32_t number) {
 
 static lw_status schedule(lw_scheduler *scheduler) {
     uint32_t idle_polls = 0, ended = 0;
-    while (scheduler->ready_begin != scheduler->ready_end) {
-        const uint32_t number = take_ready(scheduler);
+    for (bool has_polled = false; scheduler->ready_begin != scheduler->ready_end;) {
+        const uint32_t number = take_ready(scheduler, has_polled);
         thread *next = &scheduler->threads[number];
         resume(scheduler, next);
-        const bool has_polled = !next->has_ended && next->meeting->kind == LW_MEET_POLL;
+        has_polled = !next->has_ended && next->meeting->kind == LW_MEET_POLL;
         idle_polls = next->has_ended ? 0 : idle_polls + has_polled;
         if (idle_polls > MAX_IDLE_POLLS && scheduler->launch->random)
             return lw_fail(LW_ERROR_FAULT, "deadlock: thread %u polls memory that no running thread changes", number);
