@@ -115,6 +115,9 @@ if(NOT LANEWORK_SANITIZE)
   endif()
 endif()
 
+add_test(NAME listed_tests COMMAND tests/listed_tests.sh docs/testing.md WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+add_test(NAME mutations_apply COMMAND tests/mutations.py --check WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+
 # A test fails if its runtime is not there.
 if(LANEWORK_RUNTIMES)
   set(intel "OCL_ICD_VENDORS=${LANEWORK_RUNTIMES}/intel/etc/OpenCL/vendors")
