@@ -19,8 +19,9 @@ predicate draw_predicate(const table *tested, bool may_be_none) {
     if (test == IS_WITHIN)
         p.function = described("predicate", "(i >= first && i < end) != flips", LW_ARGS(first, end, flips));
     else if (test != IS_NOT_ZERO)
-        p.function = described("predicate", text("(x%s %s limit) != flips", f->path, test == IS_LESS ? "<" : "=="),
-                               LW_ARGS(LW_AS(limit, lw_value_of(f->type, &bits, f->size)), flips));
+        p.function =
+            described("predicate", text("(%s %s limit) != flips", number_text("x", f), test == IS_LESS ? "<" : "=="),
+                      LW_ARGS(LW_AS(limit, lw_value_of(f->type, &bits, f->size)), flips));
     for (size_t i = 0; i < tested->count; i++) {
         const long double x = number_in(f->type, row_of(tested, i)[column]);
         p.holds[i] = test == IS_NOT_ZERO ? x != 0
@@ -105,7 +106,9 @@ segments draw_runs(const char *name, const layout *l, size_t count, bool is_reve
     const bool has_equal = shape_one_in(3), is_symmetric = shape_one_in(2);
     const uint64_t column = shape_below((uint64_t)l->width);
     const field *f = &l->fields[column];
-    if (has_equal) s.equal = described("equal", text("a%s %s b%s", f->path, is_symmetric ? "==" : "<=", f->path), NULL);
+    if (has_equal)
+        s.equal = described(
+            "equal", text("%s %s %s", number_text("a", f), is_symmetric ? "==" : "<=", number_text("b", f)), NULL);
     for (size_t i = 1; i < count; i++) {
         const cell *a = row_of(&s.keys.items, i - !is_reversed), *b = row_of(&s.keys.items, i - is_reversed);
         const bool is_equal = !has_equal     ? compare_rows(l, a, l, b) == 0
@@ -123,11 +126,12 @@ order draw_order(const layout *l) {
     if (!shape_one_in(4)) return o;
     o.column = (int)shape_below((uint64_t)l->width);
     const field *f = &l->fields[o.column];
+    const char *a = number_text("a", f), *b = number_text("b", f);
     if (is_float(f->type)) {
-        o.less = described("less", text("!isnan(b%s) && !(a%s <= b%s)", f->path, f->path, f->path), NULL);
+        o.less = described("less", text("!isnan(%s) && !(%s <= %s)", b, a, b), NULL);
     } else {
         o.mask = draw_cell(f);
-        o.less = described("less", text("(a%s & mask) > (b%s & mask)", f->path, f->path),
+        o.less = described("less", text("(%s & mask) > (%s & mask)", a, b),
                            LW_ARGS(LW_AS(mask, lw_value_of(f->type, &o.mask, f->size))));
     }
     return o;

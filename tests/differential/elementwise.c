@@ -4,15 +4,15 @@
 
 typedef enum { BY_VALUE, BY_PREDICATE, BY_STENCIL } criterion;
 
-static view draw_any_input(const char *name, unsigned rules) {
-    const layout *l = draw_layout();
+static view draw_any_input(const char *name, const layout *l, unsigned rules) {
     return draw_input(name, draw_items(l, draw_count(l)), rules);
 }
 
 static void check_replace(criterion by, bool copies) {
     const bool is_one_view = !copies || draw_option("one view", 6);
-    const view input = draw_any_input(copies ? "input" : "data", is_one_view ? WRITTEN : 0);
-    const layout *l = input.items.layout;
+    const layout *l = draw_layout();
+    const unsigned rules = !is_one_view ? 0 : by == BY_VALUE ? WRITTEN | MAY_REPEAT : WRITTEN;
+    const view input = draw_any_input(copies ? "input" : "data", l, rules);
     const size_t count = input.items.count;
     const bool has_own_stencil = by == BY_STENCIL && (input.is_permuted || !shape_one_in(6));
     const view stencil = has_own_stencil ? draw_input("stencil", draw_items(draw_layout(), count), 0) : input;
@@ -50,7 +50,7 @@ void try_replace_copy_if(void) { check_replace(BY_PREDICATE, true); }
 void try_replace_copy_if_stencil(void) { check_replace(BY_STENCIL, true); }
 
 void try_copy(void) {
-    const view input = draw_any_input("input", 0);
+    const view input = draw_any_input("input", draw_layout(), 0);
     const view output = draw_output("output", draw_stored(input.items.layout), input.items.count, 0);
     if (!RUNS(lw_copy(ctx, input.array, output.array))) return;
     for (size_t i = 0; i < input.items.count; i++) expect_item(&output, i, &input, i);
@@ -91,38 +91,39 @@ static bool is_negated(lw_type from, lw_type to) {
     return is_float(from) && is_float(to) && !(from == LW_F64 && is_half(to));
 }
 
-static lw_function transformation(const layout *from, const layout *to, uint64_t salt) {
+static lw_function transformation(const layout *from, const layout *to, uint64_t salt, uint64_t step) {
     const char *code = "{ lw_result r;";
     for (int k = 0; k < to->width; k++) {
         const field *f = &from->fields[source_column(from, k)];
         const char *x = text("x%s", f->path);
         const char *result = is_negated(f->type, to->fields[k].type) ? text("-%s", x)
                              : is_float(f->type)                     ? text("%s < 1", x)
-                                                                     : text("(salt + %s) * (salt + i) >> 40", x);
+                                                                     : text("(salt + %s) * (salt + step * i) >> 40", x);
         code = text("%s r%s = %s;", code, to->fields[k].path, result);
     }
     allow_any_nan();
-    return LW_FN(text("%s return r; }", code), salt);
+    return LW_FN(text("%s return r; }", code), salt, step);
 }
 
 void try_transform(void) {
     const bool is_one_view = draw_option("one view", 5);
-    const view input = draw_any_input("input", is_one_view ? WRITTEN : 0);
-    const layout *from = input.items.layout, *to = is_one_view || shape_one_in(3) ? from : draw_layout();
+    const layout *from = draw_computed_layout(), *to = is_one_view || shape_one_in(3) ? from : draw_computed_layout();
+    const view input = draw_any_input("input", from, is_one_view ? WRITTEN | MAY_REPEAT : 0);
     const view output = is_one_view ? input : draw_output("output", to, input.items.count, 0);
-    const uint64_t salt = case_bits();
-    if (!RUNS(lw_transform(ctx, input.array, output.array, transformation(from, to, salt)))) return;
+    /* Where an index repeats, the result must not depend on which `i` has it. */
+    const uint64_t salt = case_bits(), step = is_one_view && input.is_permuted ? 0 : case_bits();
+    if (!RUNS(lw_transform(ctx, input.array, output.array, transformation(from, to, salt, step)))) return;
     for (size_t i = 0; i < input.items.count; i++) {
         cell row[MOST_FIELDS];
         for (int k = 0; k < to->width; k++) {
             const lw_type type = from->fields[source_column(from, k)].type;
             const cell bits = row_of(&input.items, i)[source_column(from, k)];
             const long double x = number_in(type, bits);
-            row[k] =
-                cell_of(to->fields[k].type,
-                        is_negated(type, to->fields[k].type) ? -x
-                        : is_float(type)                     ? x < 1
-                                         : (long double)((salt + converted(type, bits, LW_U64)) * (salt + i) >> 40));
+            row[k] = cell_of(to->fields[k].type,
+                             is_negated(type, to->fields[k].type) ? -x
+                             : is_float(type)
+                                 ? x < 1
+                                 : (long double)((salt + converted(type, bits, LW_U64)) * (salt + step * i) >> 40));
         }
         expect_row(&output, i, to, row);
     }

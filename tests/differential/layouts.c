@@ -8,9 +8,15 @@ static const char *const scalar_names[] = {
 static layout *kept(layout l) { return memcpy(temporary(sizeof l), &l, sizeof l); }
 static size_t rounded_up(size_t size, size_t alignment) { return (size + alignment - 1) / alignment * alignment; }
 
+const char *number_text(const char *variable, const field *f) {
+    if (f->is_in_struct && is_half(f->type))
+        return text("lw_%s_to_f32(%s%s)", scalar_names[f->type], variable, f->path);
+    return text("%s%s", variable, f->path);
+}
+
 const layout *scalar_layout(lw_type type) {
     const size_t size = lw_size_of(type);
-    return kept((layout){type, scalar_names[type], size, size, .width = 1, .fields = {{type, size, 0, ""}}});
+    return kept((layout){type, scalar_names[type], size, size, .width = 1, .fields = {{type, size, 0, "", false}}});
 }
 
 static const layout *struct_layout(const lw_type *types, int count, bool is_array) {
@@ -18,7 +24,7 @@ static const layout *struct_layout(const lw_type *types, int count, bool is_arra
     const char *members = "";
     for (int k = 0; k < count; k++) {
         const size_t size = lw_size_of(types[k]), offset = rounded_up(l->size, size);
-        l->fields[k] = (field){types[k], size, offset, text(is_array ? ".all[%d]" : ".f%d", k)};
+        l->fields[k] = (field){types[k], size, offset, text(is_array ? ".all[%d]" : ".f%d", k), true};
         l->size = offset + size;
         if (size > l->alignment) l->alignment = size;
         l->name = text("%s_%s", l->name, scalar_names[types[k]]);
@@ -56,28 +62,41 @@ static lw_type draw_scalar_type(void) {
 
 const layout *draw_scalar_layout(void) { return scalar_layout(draw_scalar_type()); }
 
-static const layout *draw_struct(size_t most_fields) {
+static const layout *draw_struct(size_t most_fields, bool may_hold_halves) {
     const bool is_array = shape_one_in(2);
     const int count = 1 + (int)(shape_one_in(3) ? 2 : shape_below(is_array ? most_fields : at_most(most_fields, 4)));
     lw_type types[MOST_FIELDS] = {0};
-    for (int k = 0; k < count; k++) types[k] = is_array && k ? types[0] : widened(draw_scalar_type());
+    for (int k = 0; k < count; k++) {
+        const lw_type type = is_array && k ? types[0] : draw_scalar_type();
+        types[k] = may_hold_halves ? type : widened(type);
+    }
     return struct_layout(types, count, is_array);
 }
 
-const layout *draw_memory_layout(void) { return shape_one_in(4) ? draw_struct(MOST_FIELDS) : draw_scalar_layout(); }
+static const layout *draw_unzipped(bool structs_hold_halves) {
+    return shape_one_in(4) ? draw_struct(MOST_FIELDS, structs_hold_halves) : draw_scalar_layout();
+}
 
-static const layout *draw_zip(bool may_nest) {
+static const layout *draw_zip(bool may_nest, bool structs_hold_halves) {
     const layout *columns[MOST_ZIPPED];
     const int count = shape_one_in(10) ? 1 : may_nest && shape_one_in(3) ? 3 : 2;
     for (int k = 0; k < count; k++) {
         const bool nests = may_nest && shape_one_in(5);
-        columns[k] = !nests ? draw_scalar_layout() : shape_one_in(2) ? draw_zip(false) : draw_struct(3);
+        columns[k] = !nests            ? draw_scalar_layout()
+                     : shape_one_in(2) ? draw_zip(false, false)
+                                       : draw_struct(3, structs_hold_halves);
         may_nest &= !nests;
     }
     return zip_layout(columns, count);
 }
 
-const layout *draw_layout(void) { return shape_one_in(5) ? draw_zip(true) : draw_memory_layout(); }
+static const layout *draw_any(bool structs_hold_halves) {
+    return shape_one_in(5) ? draw_zip(true, structs_hold_halves) : draw_unzipped(structs_hold_halves);
+}
+
+const layout *draw_memory_layout(void) { return draw_unzipped(true); }
+const layout *draw_layout(void) { return draw_any(true); }
+const layout *draw_computed_layout(void) { return draw_any(false); }
 
 static lw_type draw_converted_type(lw_type from) {
     if (shape_one_in(3)) return from;

@@ -10,6 +10,7 @@ typedef struct {
     lw_type type;
     size_t size, offset; /* a zip's fields have no offsets */
     const char *path;    /* what follows `x` in a function's text */
+    bool is_in_struct;
 } field;
 
 typedef struct layout {
@@ -27,6 +28,9 @@ static inline bool is_half(lw_type type) { return type == LW_F16 || type == LW_B
 /* As a function sees it. */
 static inline lw_type widened(lw_type type) { return is_half(type) ? LW_F32 : type; }
 
+/* The text that gives this field of a variable as a number. */
+const char *number_text(const char *variable, const field *f);
+
 const layout *scalar_layout(lw_type type);
 const layout *zip_layout(const layout *const *columns, int count);
 
@@ -35,6 +39,8 @@ const layout *draw_scalar_layout(void);
 /* A scalar or a struct. */
 const layout *draw_memory_layout(void);
 const layout *draw_layout(void);
+/* Its structs have no 16-bit floats, so a function can assign to every field. */
+const layout *draw_computed_layout(void);
 /* One that any such item converts to. No float becomes an integer, which C leaves undefined for most. */
 const layout *draw_converted(const layout *from);
 /* The same, but it or its columns may be discarded. */

@@ -117,7 +117,7 @@ static lw_type default_accumulator(const field *input, const field *output) {
 }
 
 static void draw_types(folding *op) {
-    op->input = draw_layout();
+    op->input = draw_computed_layout();
     const layout *chosen = draw_converted(op->input);
     op->accumulator = shape_one_in(3) ? chosen->type : 0;
     op->output = draw_stored(op->accumulator ? chosen : op->input);

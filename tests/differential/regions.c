@@ -1,6 +1,6 @@
 #include "regions.h"
 
-enum { SEALED = IN_ORDER * 2, MOST_REGIONS = 128 };
+enum { MOST_REGIONS = 128 };
 
 static region regions[MOST_REGIONS];
 static size_t found, finished;
@@ -27,7 +27,7 @@ static bool draw_is_on_host(void) { return shape_below(4) < host_share; }
 static region *add_region(char *start, const layout *l, size_t count, unsigned rules) {
     assert_true(found < MOST_REGIONS);
     describe("%s %s[%zu]@%zu", is_on_host(start) ? "host" : "device", l->name, count, (size_t)start % 256);
-    regions[found] = (region){operand, start, count, l->size, rules};
+    regions[found] = (region){operand, start, count, l->size, .rules = rules, .is_overwritten = rules & WRITTEN};
     return &regions[found++];
 }
 
@@ -41,8 +41,7 @@ static bool is_aligned(const char *start, const layout *l) { return (size_t)star
 static region *find_input(const layout *l, size_t size, size_t first) {
     for (size_t k = 0; k < finished; k++) {
         region *r = &regions[(first + k) % finished];
-        if (!must_be_apart(r->rules) && !(r->rules & WRITTEN) && size_of(r) == size && is_aligned(r->start, l))
-            return r;
+        if (!must_be_apart(r->rules) && !r->is_overwritten && size_of(r) == size && is_aligned(r->start, l)) return r;
     }
     return NULL;
 }
@@ -55,7 +54,7 @@ static char *draw_overlap(const region *other, const layout *l, size_t size, uns
     char *start = starts[case_below(LENGTH(starts))];
     start -= (size_t)start % l->alignment;
     const bool overlaps = start < other->start + size_of(other) && other->start < start + size;
-    const bool is_in_place = start == other->start && size == size_of(other) && !(other->rules & WRITTEN) &&
+    const bool is_in_place = start == other->start && size == size_of(other) && !other->is_overwritten &&
                              !must_be_apart(rules | other->rules);
     return overlaps && !is_in_place ? start : NULL;
 }
@@ -76,7 +75,7 @@ region *place_results(const layout *l, size_t count, unsigned rules) {
     region *input = is_in_place ? find_input(l, size, first) : NULL;
     if (input) {
         describe("in place of %s: ", input->operand);
-        input->rules |= WRITTEN;
+        input->is_overwritten = true;
         return add_region(input->start, l, count, rules);
     }
     start = take_bytes(on_host, size, l->alignment);
@@ -89,14 +88,14 @@ size_t region_count(void) { return found; }
 
 void slice_regions(size_t first_region, size_t first, size_t count) {
     for (region *r = regions + first_region; r < regions + found; r++) {
-        if (r->rules & SEALED) continue;
+        if (r->is_sealed) continue;
         r->start += first * r->item_size;
         r->count = count;
     }
 }
 
 void seal_regions(size_t first_region) {
-    for (size_t k = first_region; k < found; k++) regions[k].rules |= SEALED;
+    for (size_t k = first_region; k < found; k++) regions[k].is_sealed = true;
 }
 
 bool has_forbidden_overlap(void) { return has_overlap; }

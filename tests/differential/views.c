@@ -14,6 +14,8 @@ static view build(table t, unsigned rules);
 
 static bool is_free(const table *t, unsigned rules) { return t->cells && !(rules & (FIXED | WRITTEN | CAPTURED)); }
 
+static bool may_change(const table *t, unsigned rules) { return is_free(t, rules) || rules & MAY_REPEAT; }
+
 static view memory_view(table t, unsigned rules) {
     const layout *l = t.layout;
     const region *r = t.cells ? place_items(l, t.count, rules) : place_results(l, t.count, rules);
@@ -53,7 +55,7 @@ static view build_around(table t, const size_t *places, size_t count, unsigned r
         for (size_t i = 0; i < t.count; i++) copy_row(t.layout, row_of(&whole, places[i]), row_of(&t, i));
     }
     view v = build(whole, rules);
-    for (size_t i = 0; is_free(&t, rules) && i < t.count; i++)
+    for (size_t i = 0; may_change(&t, rules) && i < t.count; i++)
         copy_row(t.layout, row_of(&t, i), row_of(&whole, places[i]));
     for (sink *s = v.sinks; rules & WRITTEN && s < v.sinks + t.layout->width; s++) {
         size_t *composed = s->places ? temporary(t.count * sizeof *composed) : NULL;
@@ -79,7 +81,7 @@ static view slice_view(table t, unsigned rules) {
 
 static view permuted_view(table t, unsigned rules) {
     size_t count = t.count + draw_spare(t.count), *places = draw_distinct(t.count, count);
-    if (is_free(&t, rules) && t.count && case_one_in(2)) {
+    if (may_change(&t, rules) && t.count && case_one_in(2)) {
         count = 1 + case_below(count);
         for (size_t i = 0; i < t.count; i++) places[i] %= count;
     }
@@ -88,7 +90,7 @@ static view permuted_view(table t, unsigned rules) {
     view v = build_around(t, places, count, (rules | PERMUTED) & ~SLICED);
     seal_regions(first_region);
     describe(", ");
-    const unsigned index_rules = FIXED | (rules & (APART | PERMUTED)) | (rules & WRITTEN ? APART : 0);
+    const unsigned index_rules = FIXED | (rules & (APART | PERMUTED));
     v.array = lw_permute(v.array, build(table_of_numbers(draw_index_type(), places, t.count), index_rules).array);
     describe(")");
     v.is_permuted = true;
