@@ -9,8 +9,7 @@ static layout *kept(layout l) { return memcpy(temporary(sizeof l), &l, sizeof l)
 static size_t rounded_up(size_t size, size_t alignment) { return (size + alignment - 1) / alignment * alignment; }
 
 const char *number_text(const char *variable, const field *f) {
-    if (f->is_in_struct && is_half(f->type))
-        return text("lw_%s_to_f32(%s%s)", scalar_names[f->type], variable, f->path);
+    if (f->is_raw && is_half(f->type)) return text("lw_%s_to_f32(%s%s)", scalar_names[f->type], variable, f->path);
     return text("%s%s", variable, f->path);
 }
 

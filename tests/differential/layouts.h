@@ -10,7 +10,7 @@ typedef struct {
     lw_type type;
     size_t size, offset; /* a zip's fields have no offsets */
     const char *path;    /* what follows `x` in a function's text */
-    bool is_in_struct;
+    bool is_raw;         /* a function sees its 16-bit float as it is stored */
 } field;
 
 typedef struct layout {

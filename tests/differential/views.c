@@ -121,7 +121,8 @@ static view map_view(table t, unsigned rules) {
         const size_t first_region = region_count();
         const lw_array entries = build(t, rules | CAPTURED).array;
         seal_regions(first_region);
-        const char *code = is_half(l->type) ? text("lw_%s_to_f32(entries[x])", l->name) : "entries[x]";
+        /* Both `x` and `i` are the index, also in a slice. */
+        const char *code = number_text("entries[(x + i) / 2]", &(field){l->type, .path = "", .is_raw = true});
         return mapped(l, lw_indices(t.count), code, LW_AS(entries, entries));
     }
     const lw_array wanted = build(t, rules).array;
