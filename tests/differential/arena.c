@@ -8,7 +8,7 @@ static size_t room, used[2];
 static lw_array device_block;
 
 void open_arena(void) {
-    room = device()->is_gpu || runs_on("cpu") ? 1 << 30 : 1 << 27;
+    room = device()->is_gpu || runs_on("cpu") ? 1 << 30 : 1 << 26;
     memory = reserve(4 * room);
     OK(lw_alloc(ctx, LW_U8, room, &device_block));
 }
