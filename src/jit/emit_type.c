@@ -19,6 +19,8 @@ lw_name lw_emit_type(lw_program *program, lw_type type) {
     const lw_type_info *info = lw_info(type);
     lw_name name = {"void"};
     if (info->c_name) snprintf(name.text, sizeof name.text, "%s", info->c_name);
+    /* Any number of that size will do for what is thrown away. */
+    if (type == LW_DISCARDED && !program->device->info.has_f64) name = (lw_name){"lw_i64"};
     if (type && info->kind == LW_KIND_BAD) program->status = lw_check_type(type);
     if (!lw_is_record(type)) return name;
 
