@@ -2,6 +2,7 @@
 add_library(robustness_support STATIC ../support.c children.c folders.c)
 target_include_directories(robustness_support PUBLIC .. "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(robustness_support PUBLIC lanework_static "${CMOCKA_LIBRARY}" Threads::Threads m)
+target_sources(test_cache PRIVATE folders.c)
 
 # add_robustness_suite(NAME [SOURCES ...] [WRAPS function...])
 function(add_robustness_suite name)
@@ -34,6 +35,8 @@ if(LANEWORK_SANITIZE_THREADS)
   list(APPEND environment "LANEWORK_CC=${CMAKE_C_COMPILER}" OMP_NUM_THREADS=3 TSAN_OPTIONS=halt_on_error=1)
   add_device_tests(cpu cpu TESTS threads)
   add_device_tests(sim sim TESTS threads)
+  # The sanitizer can deadlock in reporting a race while another thread loads a kernel.
+  set_tests_properties(threads/cpu threads/sim PROPERTIES TIMEOUT 120)
 elseif(LANEWORK_SANITIZE)
   add_device_tests(cpu cpu TESTS limits)
 else()

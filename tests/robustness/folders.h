@@ -2,7 +2,7 @@
 #ifndef LW_TESTS_FOLDERS_H
 #define LW_TESTS_FOLDERS_H
 
-#include "support.h"
+#include "../support.h"
 #include <limits.h>
 
 typedef struct {

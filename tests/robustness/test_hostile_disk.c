@@ -189,6 +189,10 @@ static void close_streams_and_add_one(void) {
     for (int file = 0; file < 3; file++) close(file);
     add_one();
     FAILS(try_to_apply("x +", &(int){0}), LW_ERROR_COMPILE, "function, line");
+    /* With no claim and two folders open, a stream then has the number by which the compiler gets its folder. */
+    setenv("LANEWORK_CACHE_MIB", "0", 1);
+    while (open("/dev/null", O_RDONLY) < 60) continue;
+    OK(try_to_apply("x + 2", &(int){0}));
 }
 
 TEST(a_daemon_can_compile) { IN_CHILD(close_streams_and_add_one); }
