@@ -14,12 +14,12 @@ static void expect_results(lw_array view, int32_t first) {
 
 typedef struct {
     lw_value values[66];
-    char names[66][8];
+    char names[66][16];
 } list;
 
 static const lw_value *repeated(list *room, lw_value value, int count) {
     for (int k = 0; k < count; k++) {
-        snprintf(room->names[k], sizeof room->names[k], "c%d", k % 100);
+        snprintf(room->names[k], sizeof room->names[k], "c%d", k);
         room->values[k] = lw_named(room->names[k], value);
     }
     room->values[count] = (lw_value){0};
@@ -102,7 +102,7 @@ TEST(size_of_items_and_values) {
 
 static lw_type with_fields(int count) {
     char fields[1024] = "";
-    for (int k = 0; k < count; k++) snprintf(fields + strlen(fields), 16, "lw_u8 f%d;", k);
+    for (int k = 0; k < count; k++) snprintf(fields + strlen(fields), 32, "lw_u8 f%d;", k);
     return lw_struct_type("wide", fields, (size_t)count, 1);
 }
 
@@ -165,7 +165,7 @@ TEST(length_of_names) {
 TEST(arguments_of_a_kernel) {
     list room;
     char source[1024] = "LW_KERNEL void k(LW_GLOBAL int *p";
-    for (int k = 1; k < 32; k++) snprintf(source + strlen(source), 16, ", int c%d", k);
+    for (int k = 1; k < 32; k++) snprintf(source + strlen(source), 32, ", int c%d", k);
     snprintf(source + strlen(source), 32, ") { *p = c1 + c31; }");
     const lw_dim3 one = {.x = 1};
     repeated(&room, LW_VALUE(4), 32);
