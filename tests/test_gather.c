@@ -188,7 +188,11 @@ TEST(bad_indices_are_reported_and_touch_nothing_else) {
         const lw_array from = publish(&source), to = publish(&output), by = publish(&indices);
         const lw_status status = k % 2 ? lw_gather(ctx, from, by, to, NULL) : lw_scatter(ctx, from, by, to, NULL);
         char text[80];
-        snprintf(text, sizeof text, "index %ld was out of range in %s", index, k % 2 ? "lw_gather" : "lw_scatter");
+        const char *call = k % 2 ? "lw_gather" : "lw_scatter";
+        if (status == LW_OK)
+            snprintf(text, sizeof text, "lw_wait: index %ld was out of range in %s", index, call);
+        else
+            snprintf(text, sizeof text, "%s: index %ld was out of range", call, index);
         FAILS(status == LW_OK ? lw_wait(ctx) : status, LW_ERROR_FAULT, text);
         CHECK(source);
         CHECK(output);
