@@ -2,13 +2,14 @@
 
     python3 bench/python.py cpu [PATTERN]            beside NumPy
     python3 bench/python.py BASELINE.so [PATTERN]    on a GPU: small calls beside CuPy and PyTorch, large ones beside C
+    python3 bench/python.py survey [PATTERN]         awkward arrays of many sizes, on the CPU and any GPU
 
 PATTERN is a regular expression for "job,type,layout,items". Each time is a median, from the call until the result is
 ready. All on a GPU use its default stream, and wait for it by the same call. Contestants take turns.
 """
 
 import ctypes
-import importlib
+import importlib.util
 import re
 import statistics
 import sys
@@ -69,9 +70,11 @@ def on_cpu() -> None:
                     report(label, times["own"], "NumPy", times["NumPy"])
 
 
-def gpu_data(count: int) -> tuple[dict[str, Data], Callable[[], object]]:
+def gpu_data(
+    count: int, dtype: str = "float32", *, is_awkward: bool = False
+) -> tuple[dict[str, Data], Callable[[], object]]:
     cupy, torch = importlib.import_module("cupy"), importlib.import_module("torch")
-    data = {"cupy": Data(cupy, "float32", count)}
+    data = {"cupy": Data(cupy, dtype, count, is_awkward=is_awkward)}
     data["torch"] = data["cupy"].shared_with(torch)
     return data, cupy.cuda.Stream.null.synchronize
 
@@ -108,12 +111,44 @@ def beside_c(baseline: str, count: int = 1 << 28) -> None:
                 report(f"{name},f32,{kind},{count}", times[kind], "C", times["C"])
 
 
+def works(once: Timer) -> bool:
+    """A framework may lack a call for some type."""
+    try:
+        once()
+    except (RuntimeError, TypeError):
+        return False
+    return True
+
+
+def survey_row(label: str, own: Timer, peers: dict[str, Timer]) -> None:
+    if re.search(PATTERN, label) and (peers := {name: once for name, once in peers.items() if works(once)}):
+        times = medians(peers | {"own": own}, turn_seconds=0.0005)
+        best = min(peers, key=times.__getitem__)
+        report(label, times["own"], best, times[best])
+
+
+def survey() -> None:
+    for dtype in ("float32", "int16"):
+        for count in (251, 15013, 950009):
+            host = Data(np, dtype, count, is_awkward=True)
+            for name, job in JOBS.items():
+                label = f"{name},{short(dtype)},cpu,{count}"
+                survey_row(label, timer(job.lanework, host), {"NumPy": timer(job.numpy, host)})
+        for count in (251, 15013, 950009, 61000007) if importlib.util.find_spec("cupy") else ():
+            data, wait = gpu_data(count, dtype, is_awkward=True)
+            for name, job in JOBS.items():
+                peers = {"CuPy": timer(job.numpy, data["cupy"], wait), "PyTorch": timer(job.torch, data["torch"], wait)}
+                survey_row(f"{name},{short(dtype)},cuda,{count}", timer(job.lanework, data["torch"], wait), peers)
+
+
 def main() -> None:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     print("job,type,layout,items,lanework_us,peer,peer_us,speedup,of_copy")
     if sys.argv[1] == "cpu":
         on_cpu()
+    elif sys.argv[1] == "survey":
+        survey()
     else:
         beside_frameworks(sys.argv[1])
         beside_c(sys.argv[1])

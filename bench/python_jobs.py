@@ -10,17 +10,22 @@ import lanework as lw
 class Data:
     """The arrays of one size, in one framework."""
 
-    def __init__(self, xp: Any, dtype: str, count: int) -> None:
-        """`xp` is NumPy or CuPy."""
+    def __init__(self, xp: Any, dtype: str, count: int, *, is_awkward: bool = False) -> None:
+        """`xp` is NumPy or CuPy. Awkward items are skewed, and no array of them starts on an aligned address."""
         xp.random.seed(count)
         self.xp, self.count = xp, count
-        self.top = 1 if dtype.startswith("f") else 1 << 30
+        self.top = 1 if dtype.startswith("f") else min(1 << 30, xp.iinfo(dtype).max)
         self.limit = self.top / 2 if dtype.startswith("f") else self.top // 2
-        self.items = (xp.random.random(count) * self.top).astype(dtype)
+        self.items = (xp.random.random(count) ** (8 if is_awkward else 1) * self.top).astype(dtype)
         self.sorted, self.spare, self.mask = xp.sort(self.items), self.items.copy(), self.items < self.limit
         self.order, self.numbers = xp.random.permutation(count), xp.random.randint(100, size=count, dtype="int64")
-        self.runs = xp.sort(xp.random.randint(count // 4, size=count)).astype(dtype)
+        self.runs = xp.sort(xp.random.randint(min(count // 4, self.top if self.top > 1 else count), size=count)).astype(
+            dtype
+        )
         self.even, self.odd = self.sorted[::2].copy(), self.sorted[1::2].copy()
+        for name, array in vars(self).items():
+            if is_awkward and hasattr(array, "__dlpack__"):
+                setattr(self, name, xp.concatenate((array[:3], array))[3:])
         self.rows = self.items[: count // 64 * 64].reshape(-1, 64)
         self.first = self.items[0].item()
 

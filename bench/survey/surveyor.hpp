@@ -53,9 +53,10 @@ class surveyor : public sweeper {
         time(job, std::vector<operand>(1, only), ours, peer);
     }
 
-    // No column starts on an aligned address, and no two buffers are shifted alike.
+    // No column starts on an aligned address, and no two buffers are shifted alike. They also start far apart within a page,
+    // or else a CPU would take each load for the last store.
     size_t offset(buffer place, size_t column, size_t alignment) const {
-        return column * (large / 2) + (2 * place + 1) * alignment;
+        return column * (large / 2) + (2 * place + 1) * alignment + 832 * place;
     }
     template <class T> T *column(buffer place, size_t column = 0) const {
         return at<T>(place, offset(place, column, alignof(T)));
