@@ -1,6 +1,8 @@
 /* The built-in operators, equality and order, for any type. */
 #include "jit/emit.h"
 
+#include "core/tuning.h"
+
 /* Item k of a field of `a` or `b`, within a loop that begin_field opens. */
 static lw_name field_of(const char *operand, const lw_field *field) {
     lw_name text;
@@ -70,27 +72,31 @@ static void emit_scalar_contest(lw_program *program, lw_type first, lw_type seco
             is_minimum ? "<=" : ">=", number, lw_widener(second));
 }
 
-/* lw_bool NAME(first a, second b): whether b is strictly the better minimum or maximum. A NaN is the best of all. */
-static lw_name emit_contest(lw_program *program, lw_type first, lw_type second, bool is_minimum) {
+/* lw_bool NAME(first a, second b): whether b is strictly the better minimum or maximum. A NaN is the best of all. An
+ * eager one compares every field, where a branch would be mispredicted. */
+static lw_name emit_contest(lw_program *program, lw_type first, lw_type second, bool is_minimum, bool is_eager) {
     const lw_type_info *left = lw_info(first), *right = lw_info(second);
     const lw_name first_name = lw_emit_type(program, first), second_name = lw_emit_type(program, second);
     lw_name wins[LW_MAX_FIELDS], loses[LW_MAX_FIELDS];
     for (unsigned k = 0; k < left->field_count; k++) {
         const lw_type a = left->fields[k].type, b = right->fields[k].type;
-        wins[k] = emit_contest(program, a, b, is_minimum);
-        loses[k] = a == b ? wins[k] : emit_contest(program, b, a, is_minimum);
+        wins[k] = emit_contest(program, a, b, is_minimum, is_eager);
+        loses[k] = a == b ? wins[k] : emit_contest(program, b, a, is_minimum, is_eager);
     }
 
     const lw_name name = lw_new_name(program, "beats");
     lw_emit(program, "LW_DEVICE lw_bool %s(%s a, %s b) {\n", name.text, first_name.text, second_name.text);
+    if (lw_is_record(first)) lw_emit(program, "lw_bool wins = false, is_open = true;\n");
     for (unsigned k = 0; k < left->field_count; k++) {
         const lw_name a = field_of("a", &left->fields[k]), b = field_of("b", &right->fields[k]);
         begin_field(program, &left->fields[k]);
-        lw_emit(program, "if (%s(%s, %s)) return true; if (%s(%s, %s)) return false; }\n", wins[k].text, a.text, b.text,
-                loses[k].text, b.text, a.text);
+        lw_emit(program,
+                is_eager ? "wins |= is_open & %s(%s, %s); is_open &= !%s(%s, %s); }\n"
+                         : "if (%s(%s, %s)) return true; if (%s(%s, %s)) return false; }\n",
+                wins[k].text, a.text, b.text, loses[k].text, b.text, a.text);
     }
     if (lw_is_record(first))
-        lw_emit(program, "return false;\n}\n");
+        lw_emit(program, "return wins;\n}\n");
     else
         emit_scalar_contest(program, first, second, is_minimum);
     return name;
@@ -98,8 +104,9 @@ static lw_name emit_contest(lw_program *program, lw_type first, lw_type second, 
 
 lw_name lw_emit_order(lw_program *program, lw_node less, lw_type first, lw_type second) {
     const lw_name first_name = lw_emit_type(program, first), second_name = lw_emit_type(program, second);
-    const lw_name test = less.shape ? lw_emit_operator(program, "less", less, first, LW_BOOL)
-                                    : emit_contest(program, first, second, false);
+    const lw_name test = less.shape
+                             ? lw_emit_operator(program, "less", less, first, LW_BOOL)
+                             : emit_contest(program, first, second, false, lw_size_of(first) <= LW_MAX_EAGER_KEY_BYTES);
     const lw_name name = lw_new_name(program, "less");
     lw_emit(program, "LW_DEVICE lw_bool %s(lw_env *env, %s a, %s b) { return %s(%sa, b); }\n", name.text,
             first_name.text, second_name.text, test.text, less.shape ? "env, " : "");
@@ -115,7 +122,7 @@ static lw_name begin_operator(lw_program *program, lw_type type) {
 static lw_name emit_choice(lw_program *program, lw_type type, bool is_minimum, bool is_by_first_field) {
     const lw_field *first = lw_info(type)->fields;
     const lw_type compared = is_by_first_field ? first->type : type;
-    const lw_name beats = emit_contest(program, compared, compared, is_minimum);
+    const lw_name beats = emit_contest(program, compared, compared, is_minimum, false);
     const lw_name name = begin_operator(program, type);
     if (is_by_first_field)
         lw_emit(program, "if (%s(a.%s, b.%s)) a = b;\nreturn a;\n}\n", beats.text, first->name, first->name);

@@ -13,6 +13,16 @@ static lw_name parameter_type(lw_program *program, const lw_shape *shape, bool i
     return pointer;
 }
 
+/* Copied whole, a zip's item would stay one wide number, which GCC then takes apart and joins at every step. */
+static void unpack_columns(lw_program *program, const char *type, lw_node node) {
+    const lw_type_info *info = lw_info(node.shape->type);
+    lw_emit(program, "%s item;", type);
+    for (const lw_field *column = info->fields; column < info->fields + info->field_count; column++)
+        lw_emit(program, " lw_unpack_at(&item.%s, sizeof item.%s, env, %u, %u);", column->name, column->name, node.word,
+                (unsigned)column->offset);
+    lw_emit(program, " return item;");
+}
+
 lw_name lw_emit_unpacker(lw_program *program, lw_node node, bool is_writable) {
     const lw_name type = parameter_type(program, node.shape, is_writable), name = lw_new_name(program, "unpack");
     lw_emit(program, "LW_DEVICE %s %s(const lw_env *env) { ", type.text, name.text);
@@ -20,6 +30,8 @@ lw_name lw_emit_unpacker(lw_program *program, lw_node node, bool is_writable) {
         lw_emit(program, "return (%s)lw_memory(env, %u);", type.text, node.word);
     else if (node.shape->kind == LW_SHAPE_SHARED)
         lw_emit(program, "return (%s)lw_shared_memory(env, %u);", type.text, node.word);
+    else if (lw_info(node.shape->type)->kind == LW_KIND_ZIP)
+        unpack_columns(program, type.text, node);
     else
         lw_emit(program, "%s item; lw_unpack(&item, sizeof item, env, %u); return item;", type.text, node.word);
     lw_emit(program, " }\n");

@@ -107,6 +107,8 @@ lw_status lw_name_compiler(lw_compiler *compiler, const char *const *options) {
         "-std=c11", "-fPIC", "-pipe", "-fwrapv", "-fno-strict-aliasing", "-Wl,-Bsymbolic",
         /* Fusing could differ between a loop's vector and scalar forms. The other two change no result. */
         "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math",
+        /* With it, GCC turns a test of one bit into a conversion that it cannot vectorise. */
+        "-fno-tree-vrp",
         /* What a GPU's compiler refuses. */
         "-Werror=implicit-function-declaration", "-Werror=implicit-int", "-Werror=return-type",
         "-Werror=int-conversion", "-Werror=incompatible-pointer-types", "-Werror=discarded-qualifiers",

@@ -82,8 +82,12 @@ LW_DEVICE LW_GLOBAL char *lw_memory(const lw_env *env, int word) {
 
 LW_DEVICE LW_LOCAL char *lw_shared_memory(const lw_env *env, int word) { return env->shared + lw_word(env, word); }
 
+LW_DEVICE void lw_unpack_at(void *item, lw_u32 size, const lw_env *env, int word, lw_u32 byte) {
+    lw_copy_bytes(item, (const char *)&env->arguments.words[word] + byte, size);
+}
+
 LW_DEVICE void lw_unpack(void *item, lw_u32 size, const lw_env *env, int word) {
-    lw_copy_bytes(item, &env->arguments.words[word], size);
+    lw_unpack_at(item, size, env, word, 0);
 }
 
 LW_DEVICE lw_bool lw_is_in_range(lw_env *env, lw_i64 index, int count_word) {

@@ -34,7 +34,12 @@ LW_DEVICE lw_u32 lw_settle_bin(const lw_env *env, lw_bool is_inside, lw_u32 bin)
 
 #if LW_RULE == LW_BY_NUMBER
 LW_DEVICE lw_u32 lw_bin_of(lw_env *env, lw_needle item) {
+#if LW_IS_LOOP
+    /* The check would keep this from being vectorised, and so comes later. */
+    return (lw_u64)(lw_i64)item < lw_word(env, LW_BINS_WORD) ? (lw_u32)item : lw_bins(env);
+#else
     return lw_is_in_range(env, (lw_i64)item, LW_BINS_WORD) ? (lw_u32)item : lw_bins(env);
+#endif
 }
 
 #elif LW_RULE == LW_BY_STEP
@@ -77,13 +82,18 @@ LW_DEVICE lw_u64 lw_high_product(lw_u64 a, lw_u64 b) {
 /* The ratio is rounded up, by too little to reach the next bin. */
 LW_DEVICE lw_u32 lw_bin_of(lw_env *env, lw_needle item) {
     const lw_unsigned past_first = (lw_unsigned)item - (lw_unsigned)lw_word(env, LW_FIRST_WORD);
-    const lw_u64 high = lw_word(env, LW_RATIO_HIGH_WORD), low = lw_word(env, LW_RATIO_LOW_WORD);
+    const lw_u64 high = lw_word(env, LW_RATIO_HIGH_WORD);
 #if LW_RULE == LW_BY_NARROW_RATIO
+    /* Shifted out of one word, the halves would be multiplied as 64 bits. */
+    lw_u32 low[2];
+    lw_unpack_at(&low[0], 4, env, LW_RATIO_LOW_WORD, 0);
+    lw_unpack_at(&low[1], 4, env, LW_RATIO_LOW_WORD, 4);
     const lw_u32 units = (lw_u32)past_first + (lw_u32)lw_word(env, LW_SKIP_WORD);
-    const lw_u64 fraction = (lw_u64)units * (lw_u32)(low >> 32) + ((lw_u64)units * (lw_u32)low >> 32);
+    const lw_u64 fraction = (lw_u64)units * low[1] + ((lw_u64)units * low[0] >> 32);
     const lw_u32 bin = units * (lw_u32)high + (lw_u32)(fraction >> 32);
 #else
-    const lw_u64 units = past_first + lw_word(env, LW_SKIP_WORD), middle = units * high;
+    const lw_u64 low = lw_word(env, LW_RATIO_LOW_WORD), units = past_first + lw_word(env, LW_SKIP_WORD),
+                 middle = units * high;
     const lw_u32 bin = (lw_u32)lw_high_product(units, high) + (middle + lw_high_product(units, low) < middle);
 #endif
     return lw_settle_bin(env, past_first <= (lw_unsigned)lw_word(env, LW_SPAN_WORD), bin);

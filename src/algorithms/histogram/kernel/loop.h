@@ -10,8 +10,18 @@ LW_DEVICE void lw_count_batch(lw_env *env, lw_tally *const *tables, lw_u64 first
         lw_prefetch_to_l2((lw_u64)lw_memory(env, LW_INPUT_WORD) + first * sizeof *items + LW_PREFETCH_BYTES + at);
     for (lw_u64 k = 0; k < count; k++) items[k] = LW_INPUT(env, (lw_i64)(first + k), 0);
     lw_find_bins(env, items, bins, count);
+#if LW_RULE == LW_BY_NUMBER
+    lw_u32 greatest = 0;
+    for (lw_u64 k = 0; k < count; k++) greatest = bins[k] > greatest ? bins[k] : greatest;
+    for (lw_u64 k = 0; greatest == lw_bins(env) && k < count; k++)
+        (void)lw_is_in_range(env, (lw_i64)items[k], LW_BINS_WORD);
+#endif
+    for (lw_u64 row = 0; row < count; row += LW_COPIES) {
 #pragma GCC unroll 4
-    for (lw_u64 k = 0; k < count; k++) tables[k % LW_COPIES][bins[k]] += LW_WEIGHT(env, (lw_i64)(first + k));
+        for (lw_u64 k = 0; k < LW_COPIES; k++)
+            if (count == LW_BATCH || row + k < count)
+                tables[k][bins[row + k]] += LW_WEIGHT(env, (lw_i64)(first + row + k));
+    }
 }
 
 LW_DEVICE void lw_count_part(lw_env *env, lw_u64 part) {

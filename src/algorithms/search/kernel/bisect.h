@@ -12,7 +12,8 @@ LW_DEVICE void lw_bisect(lw_env *env, lw_bool has_samples, const LW_GLOBAL lw_ke
         LW_EACH_ITEM_(batch) {
             const lw_place probe = places[lw_k_] + (choices / 2 - 1);
             const lw_key key = has_samples ? samples[probe] : LW_KEY(env, (lw_i64)probe, 0);
-            places[lw_k_] = LW_PASSES(env, key, needles[lw_k_]) ? probe + 1 : places[lw_k_];
+            /* Of a choice, a CPU's compiler would often make a branch. */
+            places[lw_k_] += choices / 2 & (0 - (lw_place)LW_PASSES(env, key, needles[lw_k_]));
         }
     }
 }
