@@ -17,7 +17,7 @@ add_library(test_support STATIC support.c call_support.c huge_support.c sort_sup
   sweep_support.c)
 target_include_directories(test_support PRIVATE ../src)
 target_link_libraries(test_support PUBLIC lanework "${CMOCKA_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS} m)
-set(suites exchange transform replace collectives block_sort shuffle gather views functions launch decompose context cache log)
+set(suites exchange transform replace collectives block_sort shuffle gather views functions launch decompose context cache log staging)
 set(algorithm_suites reduce scan select segments search histogram sort merge top_k)
 set(opencl_suites opencl intel_subgroups)
 set(huge_suites huge huge_sweeps huge_sorts)

@@ -5,6 +5,7 @@
 #include "core/call_words.h"
 #include "core/error.h"
 #include "core/hash.h"
+#include "core/tuning.h"
 #include <lanework/decompose.h>
 #include <stdlib.h>
 
@@ -42,10 +43,10 @@ typedef struct {
     volatile int64_t numbers[LW_FAULT_KINDS];
 } lw_fault;
 
-/* Small results go straight to the host, which saves a copy on the queue. */
-enum { LW_LETTER_BYTES = 256, LW_LETTERS = 16 };
+/* Pinned memory that small host arrays pass through. A driver copies it without waiting, if kernels need a copy at all.
+ */
 typedef struct {
-    _Alignas(16) char letters[LW_LETTERS][LW_LETTER_BYTES];
+    _Alignas(16) char bytes[LW_MAILBOX_BYTES];
 } lw_mailbox;
 
 /* Initialises an lw_device_info. */
@@ -62,6 +63,7 @@ typedef struct {
     bool finds_shared_by_name;            /* see LW_LABEL_KERNEL in algorithms/launch/kernel.h */
     bool keeps_blocks_running;            /* once they have started, so that a block may wait for such a one */
     uint32_t multiprocessor_shared_bytes; /* that its blocks divide among them */
+    uint64_t cache_bytes;                 /* of a CPU; a call that touches more writes past the cache */
     lw_dim3 max_block;
     uint64_t max_row_threads; /* in one row of a grid's blocks, along x */
     lw_hash compiler;         /* of all that shapes a binary besides its source */
@@ -69,7 +71,8 @@ typedef struct {
     bool may_have_faulted;    /* since faults were last reported */
     lw_fault *fault;          /* as the host sees it */
     lw_buffer fault_buffer;   /* as kernels do */
-    lw_mailbox *mailbox;      /* host memory that kernels can write at the same address, or NULL */
+    lw_mailbox *mailbox;
+    bool reaches_mailbox; /* kernels do, at the same address */
     void *stream;
 } lw_device;
 

@@ -9,7 +9,7 @@ lw_status lw_call_begin(lw_call *call, lw_context *ctx, const char *name, unsign
     call->ctx = ctx;
     call->word_count = LW_FIRST_PLAN_WORD + plan_words;
     call->region_count = 0;
-    call->touches_host = call->can_fault = call->may_have_written = false;
+    call->touches_host = call->is_one_pass = call->can_fault = call->may_have_written = false;
     call->follows_suspect = ctx->device->may_have_faulted;
     call->buffer_words[0] = LW_FAULT_WORD;
     memset(call->words, 0, call->word_count * sizeof(uint64_t));

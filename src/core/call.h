@@ -14,7 +14,8 @@ typedef enum {
     LW_SPARSE = 4,    /* a write may leave items as they were */
     LW_UNCHECKED = 8, /* the user's own code does the accessing, so overlap is the user's business */
     LW_RANDOM = 16,   /* item i of the call is not item i of this memory */
-    LW_SNAPSHOT = 32  /* kernels read a copy, since they could overwrite an item before they have read it */
+    LW_SNAPSHOT = 32, /* kernels read a copy, since they could overwrite an item before they have read it */
+    LW_COUNTED = 64   /* a sparse write fills as many items from the start as the call's counter says */
 } lw_access;
 
 /* A run of plain memory that a call touches. Its two words become a buffer and a byte offset. */
@@ -25,6 +26,8 @@ typedef struct {
     uintptr_t address; /* as the caller knows it; within `handle`, where there is one */
     lw_buffer handle;
     size_t size;
+    char *letter; /* once it is staged: see places.h */
+    bool is_direct;
 } lw_region;
 
 typedef struct {
@@ -32,6 +35,8 @@ typedef struct {
     unsigned word_count, region_count;
     bool touches_host, can_fault, may_have_written;
     bool follows_suspect;                      /* an earlier call may have a fault that has not been reported */
+    bool is_one_pass;                          /* kernels go once through memory that is not LW_RANDOM */
+    const lw_region *counter;                  /* of integers, where some region is LW_COUNTED */
     double start;                              /* if it is logged */
     uint16_t buffer_words[1 + LW_MAX_REGIONS]; /* the fault record's, then each region's */
     uint64_t words[LW_MAX_CALL_WORDS];

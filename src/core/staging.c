@@ -1,66 +1,17 @@
 #include "core/staging.h"
 
+#include "backends/threads.h"
 #include "core/log.h"
 #include "core/memory.h"
 #include "core/numbers.h"
+#include "core/places.h"
 #include "core/tuning.h"
 #include "record/record.h"
 #include <stdlib.h>
 #include <string.h>
 
-/* Staged memory keeps its place within this many bytes, so every alias stays aligned for its own type. */
-enum { ALIGNMENT = 256 };
-
 /* Stops a dry run's call as a failure would. lw_stage_out turns it into success. */
 static const lw_status skipped = (lw_status)(LW_ERROR_DEVICE + 1);
-
-static bool is_staged(const lw_call *call, const lw_region *region) {
-    return region->node.shape && lw_is_host_memory(region->node.shape) && !call->ctx->device->uses_host_memory;
-}
-
-static bool needs_upload(const lw_region *region) { return region->access & (LW_READ | LW_SPARSE); }
-
-/* Where a small output is written in place of scratch, or NULL. */
-static char *letter_of(const lw_call *call, const lw_region *region) {
-    lw_mailbox *mailbox = call->ctx->device->mailbox;
-    const ptrdiff_t number = region - call->regions;
-    const bool fits = mailbox && number < LW_LETTERS && region->size && region->size <= LW_LETTER_BYTES;
-    return fits && is_staged(call, region) && !needs_upload(region) ? mailbox->letters[number] : NULL;
-}
-
-/* Host regions that overlap share one span, so that they alias on the device as they do on the host. */
-typedef struct {
-    uintptr_t begin, end;
-    size_t offset;
-    bool is_uploaded;
-} span;
-
-static unsigned merge_spans(const lw_call *call, span *spans) {
-    unsigned count = 0;
-    for (const lw_region *region = call->regions; region < call->regions + call->region_count; region++) {
-        if (!is_staged(call, region) || !region->size || letter_of(call, region)) continue;
-        span merged = {region->address, region->address + region->size, 0, needs_upload(region)};
-        for (unsigned k = 0; k < count;) {
-            if (spans[k].begin >= merged.end || merged.begin >= spans[k].end) {
-                k++;
-                continue;
-            }
-            if (spans[k].begin < merged.begin) merged.begin = spans[k].begin;
-            if (spans[k].end > merged.end) merged.end = spans[k].end;
-            merged.is_uploaded |= spans[k].is_uploaded;
-            spans[k] = spans[--count];
-        }
-        spans[count++] = merged;
-    }
-    return count;
-}
-
-/* The total saturates, and then fails to allocate. */
-static size_t reserve(size_t *total, size_t size, uintptr_t like) {
-    const size_t offset = (*total + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT + like % ALIGNMENT;
-    *total = offset < INT64_MAX && size < INT64_MAX - offset ? offset + size : INT64_MAX;
-    return offset;
-}
 
 static lw_status copy(const lw_call *call, lw_copy_job job) {
     return call->ctx->device->backend->copy(call->ctx->device, job);
@@ -78,20 +29,10 @@ static lw_status take_snapshot(lw_call *call, const lw_region *region, size_t of
     return device->backend->copy_within(device, snapshot, original, region->size);
 }
 
-/* Places the spans, and the regions that are scratch or snapshots. Returns the size of it all. */
-static size_t lay_out(const lw_call *call, span *spans, unsigned span_count, size_t *offsets) {
-    size_t total = 0;
-    for (span *s = spans; s < spans + span_count; s++) s->offset = reserve(&total, s->end - s->begin, s->begin);
-    for (const lw_region *region = call->regions; region < call->regions + call->region_count; region++)
-        if (!region->node.shape || region->access & LW_SNAPSHOT)
-            offsets[region - call->regions] = reserve(&total, region->size, 0);
-    return total;
-}
-
 size_t lw_scratch_needed(const lw_call *call) {
-    span spans[LW_MAX_REGIONS];
-    size_t offsets[LW_MAX_REGIONS];
-    return lay_out(call, spans, merge_spans(call, spans), offsets);
+    lw_places places;
+    lw_find_places(call, &places);
+    return places.scratch_size;
 }
 
 static lw_status start(lw_call *call) {
@@ -100,33 +41,48 @@ static lw_status start(lw_call *call) {
     return call->touches_host ? lw_forbid_capture(call->ctx->device, "touch host memory") : LW_OK;
 }
 
+static void copy_letter(void *to, const void *from, size_t size) {
+    if (size < LW_PARALLEL_LETTER_BYTES)
+        memcpy(to, from, size);
+    else
+        lw_parallel_copy(to, from, size);
+}
+
+static void place_region(lw_call *call, const lw_places *places, lw_region *region) {
+    uint64_t *words = call->words + region->node.word;
+    const lw_host_span *span = lw_span_of(call, places, region);
+    const size_t inset = span ? region->address - span->begin : 0;
+    region->letter = span && span->letter ? span->letter + inset : NULL;
+    region->is_direct = span && span->is_direct;
+    words[0] = (uintptr_t)(region->is_direct ? region->letter : call->ctx->scratch);
+    words[1] = !region->node.shape        ? places->offsets[region - call->regions]
+               : span && !span->is_direct ? span->offset + inset
+                                          : 0;
+}
+
+static lw_status upload(const lw_call *call, const lw_host_span *span) {
+    lw_copy_job job = {{call->ctx->scratch, span->offset}, (void *)span->begin, span->end - span->begin, true};
+    if (span->letter) {
+        copy_letter(span->letter, job.host, job.size);
+        job.host = span->letter;
+    }
+    return span->is_direct ? LW_OK : copy(call, job);
+}
+
 lw_status lw_stage_in(lw_call *call) {
-    lw_context *ctx = call->ctx;
-    span spans[LW_MAX_REGIONS];
-    size_t offsets[LW_MAX_REGIONS];
-    const unsigned span_count = merge_spans(call, spans);
+    lw_places places;
+    lw_find_places(call, &places);
     LW_TRY(start(call));
-    LW_TRY(lw_reserve_scratch(ctx, lay_out(call, spans, span_count, offsets)));
-    if (ctx->is_dry) return skipped;
+    LW_TRY(lw_reserve_scratch(call->ctx, places.scratch_size));
+    if (call->ctx->is_dry) return skipped;
 
     const lw_region *end = call->regions + call->region_count;
-    for (const lw_region *region = call->regions; region < end; region++) {
-        uint64_t *words = call->words + region->node.word;
-        if (!region->node.shape || is_staged(call, region)) words[0] = (uintptr_t)ctx->scratch;
-        if (!region->node.shape) words[1] = offsets[region - call->regions];
-        if (!is_staged(call, region)) continue;
-        char *letter = letter_of(call, region);
-        if (letter) words[0] = (uintptr_t)letter;
-        words[1] = 0;
-        for (const span *s = spans; s < spans + span_count && !letter; s++)
-            if (s->begin <= region->address && region->address < s->end)
-                words[1] = s->offset + (region->address - s->begin);
-    }
-    for (const span *s = spans; s < spans + span_count; s++)
-        if (s->is_uploaded)
-            LW_TRY(copy(call, (lw_copy_job){{ctx->scratch, s->offset}, (void *)s->begin, s->end - s->begin, true}));
+    for (lw_region *region = call->regions; region < end; region++)
+        if (!region->node.shape || lw_is_staged(call, region)) place_region(call, &places, region);
+    for (const lw_host_span *span = places.spans; span < places.spans + places.span_count; span++)
+        if (span->is_uploaded) LW_TRY(upload(call, span));
     for (const lw_region *region = call->regions; region < end; region++)
-        if (region->access & LW_SNAPSHOT) LW_TRY(take_snapshot(call, region, offsets[region - call->regions]));
+        if (region->access & LW_SNAPSHOT) LW_TRY(take_snapshot(call, region, places.offsets[region - call->regions]));
     call->may_have_written = true;
     return LW_OK;
 }
@@ -158,14 +114,50 @@ static lw_status find_change(const lw_call *call, const lw_region *region, uint6
     return status;
 }
 
-static lw_status bring_back(const lw_call *call, const lw_region *region) {
-    lw_range rest = {0, region->size};
-    if (region->access & LW_UNCHECKED) LW_TRY(find_change(call, region, &rest.begin));
-    return rest.begin < rest.end ? download(call, region, rest, (char *)region->address + rest.begin) : LW_OK;
+static bool comes_back(const lw_call *call, const lw_region *region) {
+    return lw_is_staged(call, region) && region->access & LW_WRITE && region->size;
+}
+
+/* `fetched` has the counter's low bytes, unless a letter has. The device must have been waited for. */
+static size_t written_bytes(const lw_call *call, const lw_region *region, uint64_t fetched) {
+    if (!lw_is_counted(region)) return region->size;
+    if (call->counter->letter) memcpy(&fetched, call->counter->letter, call->counter->size);
+    return lw_smaller(region->size, lw_scratch_bytes(fetched, lw_size_of(region->node.shape->type)));
+}
+
+static lw_status fetch_letters(const lw_call *call, uint64_t *count) {
+    bool needs_count = false;
+    for (const lw_region *region = call->regions; region < call->regions + call->region_count; region++) {
+        if (!comes_back(call, region)) continue;
+        needs_count |= lw_is_counted(region);
+        if (region->letter && !region->is_direct)
+            LW_TRY(download(call, region, (lw_range){0, region->size}, region->letter));
+    }
+    if (!needs_count || call->counter->letter) return LW_OK;
+    return download(call, call->counter, (lw_range){0, call->counter->size}, count);
+}
+
+static lw_status fetch_large(const lw_call *call, const uint64_t *count) {
+    for (const lw_region *region = call->regions; region < call->regions + call->region_count; region++) {
+        if (!comes_back(call, region) || region->letter) continue;
+        if (lw_is_counted(region)) LW_TRY(call->ctx->device->backend->wait(call->ctx->device));
+        lw_range rest = {0, written_bytes(call, region, lw_is_counted(region) ? *count : 0)};
+        if (region->access & LW_UNCHECKED) LW_TRY(find_change(call, region, &rest.begin));
+        if (rest.begin < rest.end) LW_TRY(download(call, region, rest, (char *)region->address + rest.begin));
+    }
+    return LW_OK;
+}
+
+static void deliver_letters(const lw_call *call, uint64_t count) {
+    for (const lw_region *region = call->regions; region < call->regions + call->region_count; region++) {
+        if (!comes_back(call, region) || !region->letter) continue;
+        void *host = (void *)region->address;
+        if (!(region->access & LW_UNCHECKED) || memcmp(host, region->letter, region->size) != 0)
+            copy_letter(host, region->letter, written_bytes(call, region, count));
+    }
 }
 
 static lw_status wait_for_host_memory(lw_call *call, lw_status status) {
-    if (!call->touches_host) return status;
     if (status == LW_OK)
         return lw_drain(call->ctx, (const char *)call->words[LW_CALL_NAME_WORD],
                         call->follows_suspect ? " in this call or an earlier one" : "");
@@ -175,16 +167,14 @@ static lw_status wait_for_host_memory(lw_call *call, lw_status status) {
 }
 
 static lw_status bring_all_back(lw_call *call, lw_status status) {
-    const lw_region *end = call->regions + call->region_count;
-    for (const lw_region *region = call->regions; region < end && status == LW_OK; region++)
-        if (is_staged(call, region) && region->access & LW_WRITE && region->size && !letter_of(call, region))
-            status = bring_back(call, region);
+    if (!call->touches_host) return status;
+    uint64_t count = 0;
+    if (status == LW_OK) status = fetch_letters(call, &count);
+    if (status == LW_OK) status = fetch_large(call, &count);
     const bool has_run = status == LW_OK;
     status = wait_for_host_memory(call, status);
     /* A fault may be an earlier call's, and then this one's results are sound. */
-    if (!has_run || (status != LW_OK && status != LW_ERROR_FAULT)) return status;
-    for (const lw_region *region = call->regions; region < end; region++)
-        if (letter_of(call, region)) memcpy((void *)region->address, letter_of(call, region), region->size);
+    if (has_run && (status == LW_OK || status == LW_ERROR_FAULT)) deliver_letters(call, count);
     return status;
 }
 
@@ -201,11 +191,11 @@ lw_status lw_stage_out(lw_call *call, lw_status status) {
 
 bool lw_is_transfer(const lw_call *call) {
     return call->region_count == 2 && call->regions[0].size &&
-           is_staged(call, &call->regions[0]) != is_staged(call, &call->regions[1]);
+           lw_is_staged(call, &call->regions[0]) != lw_is_staged(call, &call->regions[1]);
 }
 
 lw_status lw_transfer(lw_call *call) {
-    const bool is_upload = is_staged(call, &call->regions[0]);
+    const bool is_upload = lw_is_staged(call, &call->regions[0]);
     const lw_region *host = &call->regions[!is_upload], *device = &call->regions[is_upload];
     const lw_copy_job job = {place_of(call, device, 0), (void *)host->address, host->size, is_upload};
     const lw_status status = start(call);

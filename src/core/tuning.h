@@ -31,6 +31,10 @@ enum {
     LW_MAX_PACK_BYTES = 64,
     LW_MAX_GROUP_BYTES = 80,
     LW_SWEEP_BYTES_IN_FLIGHT = 64, /* for each thread, where a view is read through registers */
+    LW_DIRECT_THREAD_BYTES = 512,  /* at the most, in a tile whose total is folded in registers; */
+    LW_DIRECT_TILES = 2,           /* a multiprocessor gets this many such tiles, */
+    LW_DIRECT_SPREAD_PACKS = 4,    /* once their threads have more than this each */
+    LW_MAX_DIRECT_STATE = 32,      /* bytes */
     LW_SNAP_ITEMS = 32,            /* how far a tile's start may move, to a segment's or to an aligned item */
     LW_SHORT_SEGMENT_ITEMS = 32,   /* the longest that one thread reduces */
     LW_SHORT_SEGMENT_MEAN = 10,    /* of a tile whose threads try that */
@@ -65,8 +69,11 @@ enum {
     LW_TESTED_BATCHES = 8,             /* between its looks at whether another has found the answer */
 
     /* Sorts. */
-    LW_MAX_SORTED_ITEM_BYTES = 80, /* of a key and its value; past this, values are fetched by their sorted indices */
-    LW_MAX_RADIX_KEY_BYTES = 32,   /* wider keys are compared */
+    LW_MAX_SORTED_ITEM_BYTES = 80,  /* of a key and its value; past this, values are fetched by their sorted indices */
+    LW_MAX_EAGER_KEY_BYTES = 16,    /* of a struct or zip whose fields are all compared, with no branch */
+    LW_LEAST_COMPARED_ITEMS = 2048, /* more keys of several words are compared too, */
+    LW_MOST_COMPARED_ITEMS = 512,   /* up to this many for each multiprocessor */
+    LW_MAX_RADIX_KEY_BYTES = 32,    /* wider keys are compared */
 
     /* The radix sort on a GPU. A tile, or a leaf, is what one block holds. */
     LW_RADIX_THREADS = 512,
@@ -129,20 +136,25 @@ enum {
     LW_MAX_TALLY_COPIES = 32,             /* in shared memory, one for each bank */
     LW_CPU_TALLY_COPIES = 4,              /* so that equal neighbours do not wait for each other, */
     LW_CPU_COPIED_TALLY_BYTES = 32 << 10, /* if they fit in this */
+    LW_CPU_TALLY_GAP_BYTES = 4096,        /* between threads' tables, which prefetchers do not cross */
     LW_CPU_COUNTING_BATCH = 128,
 
     /* Copies between pageable memory and a GPU. */
-    LW_BOUNCED_BYTES = 512 << 10, /* and more go through pinned buffers */
-    LW_BOUNCE_BYTES = 8 << 20,    /* of each such buffer */
+    LW_BOUNCED_BYTES = 512 << 10,         /* and more go through pinned buffers */
+    LW_BOUNCE_BYTES = 8 << 20,            /* of each such buffer */
+    LW_MAILBOX_BYTES = 2 << 20,           /* for all smaller arrays of a call */
+    LW_PARALLEL_LETTER_BYTES = 256 << 10, /* and more are put there by all cores */
+    LW_DIRECT_RESULT_BYTES = 256,         /* that any kernel writes straight to the host */
 
     /* Element-wise kernels on a CPU. Work is counted in bytes that could be copied meanwhile. */
     LW_CPU_LINE_BYTES = 64,
     LW_CPU_BATCH_BYTES = 512, /* of the widest array */
     LW_CPU_PREFETCH_BYTES = 4096,
-    LW_CPU_PREFETCH_ITEMS = 256,       /* ahead, through indices; this and the next were measured on 2 EPYC cores */
-    LW_CPU_CACHED_BYTES = 16 << 20,    /* a smaller array is not prefetched through indices */
-    LW_CPU_STREAMING_BYTES = 32 << 20, /* touched; more is written past the cache */
-    LW_CPU_PARALLEL_WORK = 512 << 10,  /* less stays on one thread */
+    LW_CPU_PREFETCH_ITEMS = 256,         /* ahead, through indices; this and the next were measured on 2 EPYC cores */
+    LW_CPU_CACHED_BYTES = 16 << 20,      /* a smaller array is not prefetched through indices */
+    LW_CPU_LEAST_CACHE_BYTES = 32 << 20, /* A call that touches more than the last cache, taken to be between these, */
+    LW_CPU_MOST_CACHE_BYTES = 128 << 20, /* writes past it. */
+    LW_CPU_PARALLEL_WORK = 512 << 10,    /* less stays on one thread */
     LW_INDEXING_WORK = 32,
     LW_CALL_WORK = 32,
     LW_LOOP_WORK = 2048

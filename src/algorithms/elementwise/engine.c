@@ -38,7 +38,7 @@ static uint64_t items_before_line(const lw_call *call, const lw_stream_plan *lea
 
 static void run_on_cpu(lw_job *job, const lw_pass *pass, lw_kernel *kernel) {
     lw_call *call = &job->call;
-    call->words[LW_STREAMING_WORD] = job->count > LW_CPU_STREAMING_BYTES / (pass->bytes_per_item + 1);
+    call->words[LW_STREAMING_WORD] = job->count > call->ctx->device->cache_bytes / (pass->bytes_per_item + 1);
     lw_device *device = call->ctx->device;
     device->backend->run_loop(device, kernel, job->count, pass->run,
                               job->count > LW_CPU_PARALLEL_WORK / pass->work_per_item, lw_call_words(call));
@@ -105,6 +105,7 @@ static lw_status run(lw_context *ctx, const lw_elementwise *request) {
         lw_plan_pass(&job, k + 1 < pass_count, &passes[k]);
         LW_TRY(find_kernel(&passes[k], &kernels[k]));
     }
+    job.call.is_one_pass = true;
     lw_status status = lw_stage_in(&job.call);
     for (unsigned k = 0; k < pass_count && status == LW_OK; k++) status = run_pass(&job, &passes[k], kernels[k]);
     return lw_stage_out(&job.call, status);

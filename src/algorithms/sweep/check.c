@@ -23,9 +23,13 @@ static lw_status add_outputs(lw_sweep_job *job) {
     const char *name = request->output_name;
     const bool is_whole = request->is_partition || (LW_SCANS(request->kind) && !request->segments);
     const bool is_sparse = request->kind >= LW_INCLUSIVE && !is_whole;
-    LW_TRY(lw_call_add(&job->call, name, &request->output->term, LW_WRITE | (is_sparse ? LW_SPARSE : 0), &job->output));
-    LW_TRY(lw_call_add_given(&job->call, request->side_name, request->side, LW_WRITE | LW_SPARSE, &job->side));
     LW_TRY(lw_call_add_given(&job->call, "count", request->count, LW_WRITE, &job->counter));
+    const bool has_counter = job->counter.shape && lw_is_memory(job->counter.shape);
+    if (has_counter) job->call.counter = &job->call.regions[job->call.region_count - 1];
+    const unsigned sparse = LW_WRITE | LW_SPARSE, counted = has_counter ? sparse | LW_COUNTED : sparse;
+    LW_TRY(lw_call_add(&job->call, name, &request->output->term, is_sparse ? counted : LW_WRITE, &job->output));
+    LW_TRY(lw_call_add_given(&job->call, request->side_name, request->side,
+                             request->kind == LW_RUN_TOTALS ? counted : sparse, &job->side));
 
     if (request->kind == LW_TOTAL) LW_TRY(lw_check_result_count(name, request->output, 1, "needs"));
     if (request->kind == LW_SEGMENT_TOTALS)
@@ -114,6 +118,7 @@ lw_status lw_check_sweep(lw_context *ctx, const lw_sweep *request, lw_sweep_job 
     const bool may_not_fit = LW_COMPACTS(request->kind) && (request->output->term.count < job->count ||
                                                             (request->side && request->side->term.count < job->count));
     call->can_fault |= may_not_fit;
+    call->is_one_pass = !request->segments && !request->is_partition;
     lw_begin_claims(&job->claims, job->count > job->segment_count ? job->count : job->segment_count);
     if (request->kind != LW_TOTAL) LW_TRY(lw_add_claims(call, &job->claims, job->output, false));
     return lw_add_claims(call, &job->claims, job->side, false);

@@ -87,7 +87,7 @@ static void set_words(lw_sweep_job *job, const lw_sweep_plan *plan, bool is_in_p
     words[LW_TILES_WORD] = plan->tiles;
     if (plan->is_serial)
         words[LW_STREAMING_WORD] =
-            !is_in_place && job->count > LW_CPU_STREAMING_BYTES / (plan->rooms.input + plan->rooms.results);
+            !is_in_place && job->count > ctx->device->cache_bytes / (plan->rooms.input + plan->rooms.results);
     else
         words[LW_STEPS_WORD] = plan->steps;
     words[LW_WORKERS_WORD] = plan->workers;

@@ -103,7 +103,7 @@ static lw_status start(gpu_device *gpu, int ordinal, const given_stream *given) 
     /* Kernels write a fault straight to the host, so that waiting needs no copy. */
     struct {
         lw_fault fault;
-        lw_mailbox mailbox;
+        _Alignas(LW_GPU_LINE_BYTES) lw_mailbox mailbox;
     } * pinned;
     LW_TRY(CALL_IN(device, allocate_pinned, &device->fault_buffer, sizeof *pinned,
                    (unsigned)gpu->vendor->constants->mapped));
@@ -111,6 +111,7 @@ static lw_status start(gpu_device *gpu, int ordinal, const given_stream *given) 
     pinned->fault.call = NULL;
     device->fault = &pinned->fault;
     device->mailbox = &pinned->mailbox;
+    device->reaches_mailbox = true;
     return LW_OK;
 }
 

@@ -6,6 +6,7 @@
 #include <omp.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static bool list_variant(unsigned n, int *variant) {
     *variant = -1;
@@ -22,6 +23,9 @@ static lw_status open_device(int variant, lw_device **device) {
     if (variant >= 0) return lw_fail(LW_ERROR_UNAVAILABLE, "cpu takes no number; OMP_NUM_THREADS sets its threads");
     LW_TRY(open_for(lw_native_options, device));
     (*device)->info.multiprocessors = (uint32_t)omp_get_max_threads();
+    const long cache = sysconf(_SC_LEVEL3_CACHE_SIZE);
+    (*device)->cache_bytes = cache < LW_CPU_LEAST_CACHE_BYTES ? LW_CPU_LEAST_CACHE_BYTES
+                                                              : lw_smaller((uint64_t)cache, LW_CPU_MOST_CACHE_BYTES);
     lw_list_runnable_targets((*device)->targets);
     snprintf((*device)->info.description, sizeof(*device)->info.description, "%d threads, %s", omp_get_max_threads(),
              (*device)->targets[0] ? (*device)->targets[0] : "no named target");

@@ -32,7 +32,8 @@ lw_status lw_host_open(const char *const *compiler_options, uint32_t warp_size, 
                              .max_block = {LW_MAX_FIBERS, LW_MAX_FIBERS, 64},
                              .fault = &host->fault,
                              .fault_buffer = &host->fault,
-                             .mailbox = &host->mailbox};
+                             .mailbox = &host->mailbox,
+                             .reaches_mailbox = true};
     *device = &host->base;
     return LW_OK;
 }

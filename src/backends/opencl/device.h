@@ -5,6 +5,12 @@
 #include "backends/bounce.h"
 #include "backends/opencl/loader.h"
 
+/* What small copies go to. Into pageable memory they would take several times as long. */
+typedef struct {
+    lw_mailbox mailbox;
+    lw_fault fetched;
+} lw_cl_post;
+
 typedef struct {
     lw_device base;
     cl_device_id id;
@@ -17,6 +23,7 @@ typedef struct {
     bool cuts_offsets;      /* its compiler may reduce an offset in a buffer to 32 bits with a sign */
     lw_fault fault;
     lw_bounce_buffer bounce[LW_BOUNCE_BUFFERS];
+    lw_bounce_buffer post; /* an lw_cl_post */
     cl_program last_built; /* from source, so that loading its binary need not build again */
     lw_hash last_binary;
 } opencl_device;
@@ -32,7 +39,8 @@ lw_status lw_cl_release(lw_device *device, lw_buffer buffer);
 lw_status lw_cl_copy(lw_device *device, lw_copy_job copy);
 lw_status lw_cl_copy_within(lw_device *device, lw_location to, lw_location from, size_t size);
 lw_status lw_cl_resolve(lw_device *device, lw_location *place, size_t size, lw_use use);
-void lw_cl_free_bounce_buffers(lw_device *device);
+lw_status lw_cl_pin(lw_device *device, cl_command_queue queue, size_t size, lw_bounce_buffer *pinned);
+void lw_cl_unpin_all(lw_device *device);
 
 /* In kernel.c */
 lw_status lw_cl_compile(lw_device *device, const char *source, lw_bytes *output);

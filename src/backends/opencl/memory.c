@@ -73,22 +73,28 @@ lw_status lw_cl_resolve(lw_device *device, lw_location *place, size_t size, lw_u
 }
 
 /* Drivers pin the memory of such a buffer, and know it again when a copy names it. */
-static lw_status make_bounce_buffer(lw_device *device, lw_bounce_buffer *bounce) {
-    if (!bounce->handle)
-        LW_TRY(CREATE(bounce->handle, CreateBuffer, opencl_of(device)->context, CL_MEM_ALLOC_HOST_PTR, LW_BOUNCE_BYTES,
-                      NULL));
-    if (bounce->memory) return LW_OK;
-    return CREATE(bounce->memory, EnqueueMapBuffer, device->stream, bounce->handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
-                  0, LW_BOUNCE_BYTES, 0, NULL, NULL);
+lw_status lw_cl_pin(lw_device *device, cl_command_queue queue, size_t size, lw_bounce_buffer *pinned) {
+    if (!pinned->handle)
+        LW_TRY(CREATE(pinned->handle, CreateBuffer, opencl_of(device)->context, CL_MEM_ALLOC_HOST_PTR, size, NULL));
+    if (pinned->memory) return LW_OK;
+    return CREATE(pinned->memory, EnqueueMapBuffer, queue, pinned->handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size,
+                  0, NULL, NULL);
 }
 
-void lw_cl_free_bounce_buffers(lw_device *device) {
-    for (unsigned k = 0; k < LW_BOUNCE_BUFFERS && !lw_has_forked(&lw_cl.state); k++) {
-        const lw_bounce_buffer *bounce = &opencl_of(device)->bounce[k];
-        if (bounce->memory) lw_cl.EnqueueUnmapMemObject(device->stream, bounce->handle, bounce->memory, 0, NULL, NULL);
-        RELEASE(Event, bounce->event);
-        RELEASE(MemObject, bounce->handle);
-    }
+static lw_status make_bounce_buffer(lw_device *device, lw_bounce_buffer *bounce) {
+    return lw_cl_pin(device, device->stream, LW_BOUNCE_BYTES, bounce);
+}
+
+static void unpin(lw_device *device, const lw_bounce_buffer *pinned) {
+    if (pinned->memory) lw_cl.EnqueueUnmapMemObject(device->stream, pinned->handle, pinned->memory, 0, NULL, NULL);
+    RELEASE(Event, pinned->event);
+    RELEASE(MemObject, pinned->handle);
+}
+
+void lw_cl_unpin_all(lw_device *device) {
+    if (lw_has_forked(&lw_cl.state)) return;
+    for (unsigned k = 0; k < LW_BOUNCE_BUFFERS; k++) unpin(device, &opencl_of(device)->bounce[k]);
+    unpin(device, &opencl_of(device)->post);
 }
 
 static lw_status queue_copy(lw_device *device, lw_copy_job copy, lw_bounce_buffer *bounce) {

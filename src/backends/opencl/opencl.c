@@ -36,7 +36,7 @@ static void leave_context(const opencl_device *opencl) {
 }
 
 static void close_device(lw_device *device) {
-    lw_cl_free_bounce_buffers(device);
+    lw_cl_unpin_all(device);
     RELEASE(Program, opencl_of(device)->last_built);
     RELEASE(MemObject, device->fault_buffer);
     if (device->stream && !lw_has_forked(&lw_cl.state)) lw_cl.Finish(device->stream);
@@ -60,12 +60,23 @@ static lw_status retain_queue(opencl_device *opencl, cl_command_queue queue) {
     return LW_OK;
 }
 
+/* Mapping waits for its queue, and the caller's may be held up. */
+static lw_status make_post(opencl_device *opencl) {
+    cl_command_queue idle;
+    LW_TRY(CREATE(idle, CreateCommandQueue, opencl->context, opencl->id, 0));
+    const lw_status status = lw_cl_pin(&opencl->base, idle, sizeof(lw_cl_post), &opencl->post);
+    RELEASE(CommandQueue, idle);
+    if (status == LW_OK) opencl->base.mailbox = &((lw_cl_post *)opencl->post.memory)->mailbox;
+    return status;
+}
+
 static lw_status start(opencl_device *opencl, int number, cl_command_queue queue) {
     lw_device *device = &opencl->base;
     LW_TRY(lw_cl_describe(opencl));
     LW_TRY(queue ? retain_queue(opencl, queue) : make_queue(opencl, number));
     device->memory_space = (uintptr_t)opencl->context;
     device->fault = &opencl->fault;
+    LW_TRY(make_post(opencl));
     return CREATE(device->fault_buffer, CreateBuffer, opencl->context, CL_MEM_COPY_HOST_PTR, sizeof(lw_fault),
                   device->fault);
 }
@@ -118,16 +129,15 @@ static lw_status adopt(void *stream, int *variant, lw_device **device) {
 static lw_status wait(lw_device *device) {
     static const lw_fault none;
     opencl_device *opencl = opencl_of(device);
-    lw_fault found = none;
+    lw_fault *found = &((lw_cl_post *)opencl->post.memory)->fetched;
     if (device->may_have_faulted)
-        LW_TRY(CALL(EnqueueReadBuffer, device->stream, device->fault_buffer, CL_TRUE, 0, sizeof found, &found, 0, NULL,
+        LW_TRY(CALL(EnqueueReadBuffer, device->stream, device->fault_buffer, CL_FALSE, 0, sizeof *found, found, 0, NULL,
                     NULL));
-    if (found.call) {
-        if (!opencl->fault.call) opencl->fault = found;
-        LW_TRY(CALL(EnqueueWriteBuffer, device->stream, device->fault_buffer, CL_FALSE, 0, sizeof none, &none, 0, NULL,
-                    NULL));
-    }
-    return CALL(Finish, device->stream);
+    LW_TRY(CALL(Finish, device->stream));
+    if (!device->may_have_faulted || !found->call) return LW_OK;
+    if (!opencl->fault.call) opencl->fault = *found;
+    return CALL(EnqueueWriteBuffer, device->stream, device->fault_buffer, CL_TRUE, 0, sizeof none, &none, 0, NULL,
+                NULL);
 }
 
 const lw_backend lw_opencl_backend = {

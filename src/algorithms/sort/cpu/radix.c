@@ -75,7 +75,7 @@ static void make_plan(const lw_sort_job *job, lw_cpu_sort_plan *plan) {
     const uint32_t cached = LW_CPU_LEAF_BYTES / (2 * sizes.number + (sizes.is_bare ? 0 : sizes.item));
     plan->workers = 1;
     plan->leaf_items = lw_smaller(lw_smaller(cached, 1 << LW_MOST_INDEX_BITS), longest_segment(job));
-    plan->streams = bytes > LW_CPU_STREAMING_BYTES / 2;
+    plan->streams = bytes > LW_CPU_LEAST_CACHE_BYTES / 2;
     plan->arrivals = plan->tickets = plan->long_count = 0;
     plan->has_bad_offsets = false;
     plan->first_room = whole_lines(sizeof *plan + count / LW_CPU_LONE_ITEMS * sizeof(lw_range));
