@@ -43,13 +43,20 @@ static void plan_snapshots(lw_sort_job *job) {
     }
 }
 
+/* On a GPU each digit of each word costs a wait for all blocks, however few the items. */
+static bool is_too_short_for_rounds(const lw_sort_job *job) {
+    return lw_code_words(job->keys.type) > 1 && job->row_length == job->count && job->count > LW_LEAST_COMPARED_ITEMS &&
+           job->count <= (uint64_t)job->call->ctx->device->info.multiprocessors * LW_MOST_COMPARED_ITEMS;
+}
+
 static const lw_sorter *choose_sorter(const lw_sort_job *job) {
     const lw_device *device = job->call->ctx->device;
     if (job->less.shape || lw_sorted_size(&job->keys) > LW_MAX_RADIX_KEY_BYTES) return &lw_merge_sorter;
     if (device->backend->run_loop) return &lw_cpu_radix_sorter;
     /* Intel's compiler for CPUs writes to freed memory in a kernel with as many barriers as the radix sort has. */
     if (device->speaks_opencl_c && !device->info.is_gpu) return &lw_merge_sorter;
-    return device->info.has_independent_warps ? &lw_gpu_radix_sorter : &lw_merge_sorter;
+    return device->info.has_independent_warps && !is_too_short_for_rounds(job) ? &lw_gpu_radix_sorter
+                                                                               : &lw_merge_sorter;
 }
 
 lw_status lw_plan_sort(lw_sort_job *job) {

@@ -137,7 +137,7 @@ lw_radix_plan lw_plan_radix_sort(const lw_sort_job *job) {
     plan.shape = fit(job, LW_RADIX_THREADS, LW_RADIX_ITEMS, LW_RESIDENT_SORTERS, false);
     plan.tile = plan.shape.threads * plan.shape.items;
     plan.prefetches = plan.tile * item_size(job) <= LW_PREFETCHED_TILE_BYTES;
-    if (!plan.is_segmented && job->count <= plan.tile / 2) {
+    if (job->count <= plan.tile / 2) {
         const uint32_t threads = job->count <= LW_TINY_SORT_ITEMS ? LW_TINY_SORT_THREADS : LW_SMALL_SORT_THREADS;
         const uint32_t items = (job->count <= LW_TINY_SORT_ITEMS ? LW_TINY_SORT_ITEMS : plan.tile / 2) / threads;
         const lw_radix_shape small = fit(job, threads, (uint32_t)lw_larger(items, 2), 1, false);
