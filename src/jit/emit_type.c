@@ -1,6 +1,15 @@
 /* Declarations and conversions of item types. */
 #include "jit/emit.h"
 
+/* NVIDIA's OpenCL compiler keeps a struct in local memory if words are copied over padding that no field stands for. */
+void lw_emit_padding(lw_program *program, uint64_t begin, uint64_t end) {
+    for (uint64_t size; program->device->speaks_opencl_c && begin < end; begin += size) {
+        size = begin & (0 - begin);
+        lw_emit(program, " lw_u%u lw_padding_%u_;", 8 * (unsigned)size, (unsigned)begin);
+    }
+}
+
+/* Padding between fields is left unnamed, since initialisers go by position. */
 static void declare_record(lw_program *program, const lw_type_info *info, const char *name) {
     lw_emit(program, "typedef struct {");
     for (const lw_field *field = info->fields; field < info->fields + info->field_count; field++) {
@@ -10,6 +19,8 @@ static void declare_record(lw_program *program, const lw_type_info *info, const 
         else
             lw_emit(program, " %s %s%s;", type.text, field->name, field->bounds ? field->bounds : "");
     }
+    const lw_field *last = info->fields + info->field_count - 1;
+    lw_emit_padding(program, last->offset + last->length * lw_size_of(last->type), info->size);
     lw_emit(program,
             " } %s;\nLW_STATIC_ASSERT(sizeof(%s) == %u && __alignof__(%s) == %u, \"%s has another layout here\");\n",
             name, name, info->size, name, info->alignment, info->name);

@@ -87,10 +87,12 @@ static lw_type bytes(size_t size) {
 }
 
 TEST(size_of_items_and_values) {
-    static uint8_t items[2][4096] = {{[255] = 5, [4095] = 7}};
-    OK(lw_transform(ctx, lw_host(bytes(4096), items[0], 1), lw_host(bytes(4096), items[1], 1),
-                    LW_FN("{ x.at[4095]++; return x; }")));
-    assert_true(items[1][255] == 5 && items[1][4095] == 8);
+    static _Alignas(8) uint8_t items[2][4096] = {{[255] = 5, [4088] = 7}};
+    /* A GPU's compiler takes about a minute over 4,096 elements. */
+    const lw_type words = lw_struct_type("words", "lw_u64 at[512];", 4096, 8);
+    OK(lw_transform(ctx, lw_host(words, items[0], 1), lw_host(words, items[1], 1),
+                    LW_FN("{ x.at[511]++; return x; }")));
+    assert_true(items[1][255] == 5 && items[1][4088] == 8);
     PAST(lw_host(bytes(4097), items, 1), "at most 4096 bytes");
     PAST(LW_ZIP(lw_host(bytes(4096), items, 1), lw_indices(1)), "at most 4096 bytes");
 

@@ -15,6 +15,7 @@ static void define_constants(lw_program *program, const lw_histogram_job *job) {
         {"PACK", pack},
         {"LOADS", lw_items_in(LW_COUNTING_BYTES_IN_FLIGHT / pack, item, LW_COUNTING_LOADS)},
         {"TABLE_LOADS", LW_SUMMED_TABLES},
+        {"PART_GAP", lw_gap_tallies(job)},
         {"COPIES", LW_CPU_TALLY_COPIES},
         {"PREFETCH_BYTES", LW_CPU_PREFETCH_BYTES},
         {"BATCH", LW_CPU_COUNTING_BATCH}};

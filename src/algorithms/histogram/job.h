@@ -31,6 +31,8 @@ static inline lw_type lw_edge_type(const lw_histogram_job *job) {
 
 /* Sets the rule and its words, and the count to 0 if no item can lie inside. */
 lw_status lw_divide_range(lw_histogram_job *job, const lw_value *lower, const lw_value *upper);
+/* Unused ones after each part's tables. */
+uint32_t lw_gap_tallies(const lw_histogram_job *job);
 void lw_plan_histogram(lw_histogram_job *job);
 /* An lw_recipe's generator, for an lw_histogram_job. */
 void lw_generate_histogram(lw_program *program, const void *data);

@@ -58,6 +58,10 @@ static void plan_blocks(lw_histogram_job *job, const lw_device *device, uint64_t
         plan_tables(job, blocks, room / size, size);
 }
 
+uint32_t lw_gap_tallies(const lw_histogram_job *job) {
+    return job->call.ctx->device->backend->run_loop ? LW_CPU_TALLY_GAP_BYTES / (uint32_t)lw_size_of(job->tally) : 0;
+}
+
 void lw_plan_histogram(lw_histogram_job *job) {
     const lw_device *device = job->call.ctx->device;
     const bool is_wide = lw_size_of(job->counts.shape->type) == 8 && (job->weights.shape || job->count > UINT32_MAX);
@@ -78,5 +82,6 @@ void lw_plan_histogram(lw_histogram_job *job) {
     words[LW_TABLES_WORD] = job->tables;
     /* With a tally for the items outside, and no line in two tables. */
     words[LW_TABLE_SIZE_WORD] = (job->bins / line + 1) * line;
-    lw_call_size_scratch(&job->call, LW_TALLIES_WORD, job->tables * words[LW_TABLE_SIZE_WORD] * size);
+    lw_call_size_scratch(&job->call, LW_TALLIES_WORD,
+                         (job->tables * words[LW_TABLE_SIZE_WORD] + (job->parts - 1) * lw_gap_tallies(job)) * size);
 }

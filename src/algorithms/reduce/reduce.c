@@ -1,6 +1,7 @@
 /* Reduce, and the calls that reduce something else than the items themselves. */
 #include "algorithms/sweep/sweep.h"
 #include "core/built_in.h"
+#include "core/context.h"
 #include "core/intern.h"
 #include "record/record.h"
 
@@ -70,13 +71,20 @@ lw_status lw_find_if(lw_context *ctx, lw_array input, lw_array index, lw_functio
     return search(ctx, request, LW_MIN, LW_VALUE(lw_count(input)));
 }
 
+/* A GPU's registers have 32 bits, and padding beside a narrower number would only cost it. */
+static lw_type contestant(const lw_context *ctx, lw_type item) {
+    if (!ctx || ctx->device->backend->run_loop || lw_is_record(item) || !lw_size_of(item) || lw_size_of(item) >= 4)
+        return item;
+    return lw_is_integer(item) ? LW_I32 : LW_F32;
+}
+
 static lw_status find_extreme(lw_context *ctx, lw_sweep request, lw_built_in contest,
                               const lw_extreme_options *options) {
     static const lw_extreme_options defaults;
     if (!options) options = &defaults;
     const lw_function function = lw_built_in_function(contest);
     lw_field fields[] = {
-        {.name = lw_intern_text("item"), .type = lw_type_of(*request.input), .length = 1},
+        {.name = lw_intern_text("item"), .type = contestant(ctx, lw_type_of(*request.input)), .length = 1},
         {.name = lw_intern_text("place"), .type = lw_counting_type(lw_count(*request.input)), .length = 1}};
     request.output_name = "index";
     request.measure = LW_AS_ITEM_AND_PLACE;

@@ -1,6 +1,7 @@
 /* Writes the definitions that the files in kernel/ build on. */
 #include "algorithms/sweep/job.h"
 
+#include "core/numbers.h"
 #include "core/tuning.h"
 
 static lw_type type_of(lw_node array) { return array.shape ? array.shape->type : 0; }
@@ -17,7 +18,9 @@ static void define_constants(lw_program *program, const lw_sweep_plan *plan) {
     const lw_built_in built_in = job->function.shape ? job->function.shape->built_in : LW_NOT_BUILT_IN;
     const bool is_of_numbers = job->accumulator && !lw_is_record(job->accumulator) && job->accumulator != LW_BOOL;
     const size_t size = lw_size_of(job->accumulator);
-    const bool is_short_sum = built_in == LW_BUILT_IN_SUM && (size == 8 || size == 16);
+    /* A compiler regroups sums of integer fields by itself. */
+    const bool is_short_sum =
+        built_in == LW_BUILT_IN_SUM && (size == 8 || size == 16) && !lw_has_only_integers(job->accumulator);
     const lw_constant_macro constants[] = {
         {"KIND", request->kind},
         {"MARKS", job->marks},
@@ -26,6 +29,7 @@ static void define_constants(lw_program *program, const lw_sweep_plan *plan) {
         {"IS_PARTITION", request->is_partition},
         {"STOPS_EARLY", plan->stops_early},
         {"MAY_SKIP", !LW_COMPACTS(request->kind) && lw_may_stop_early(&job->call)},
+        {"IS_DIRECT", plan->is_direct},
         {"HAS_INIT", request->init != NULL},
         {"COMMUTES", is_of_numbers ? lw_has_identity(built_in) : is_short_sum},
         {"ADDS", is_of_numbers && built_in == LW_BUILT_IN_SUM},
@@ -63,21 +67,27 @@ static void define_constants(lw_program *program, const lw_sweep_plan *plan) {
     lw_emit_typedef(program, "lw_accumulator", job->accumulator);
     lw_emit_typedef(program, "lw_result_item", plan->result);
     lw_emit_typedef(program, "lw_side_item", lw_moved_type(job));
-    lw_emit_typedef(program, "lw_tally", LW_COMPACTS(request->kind) ? lw_counting_type(job->count) : LW_U32);
+    lw_emit_typedef(program, "lw_tally", lw_tally_type(job));
 }
 
-static bool is_stream_of(const lw_region *region, lw_node source) {
-    return lw_is_within(source, region->node.word) && region->node.shape && !(region->access & LW_RANDOM);
+static void define_state_padding(lw_program *program, const lw_sweep_plan *plan) {
+    const uint64_t value = lw_size_of(plan->job->accumulator), tally = lw_size_of(lw_tally_type(plan->job));
+    const uint64_t marks = lw_parts_of(value, tally) * tally;
+    lw_emit(program, "#define LW_AFTER_VALUE");
+    lw_emit_padding(program, value, marks);
+    lw_emit(program, "\n#define LW_AFTER_MARKS");
+    lw_emit_padding(program, marks + tally, plan->state_size);
+    lw_emit(program, "\n");
 }
 
 static void define_row(lw_program *program, const lw_sweep_job *job) {
     const lw_region *end = job->call.regions + job->call.region_count;
     for (const lw_region *region = job->call.regions; region < end; region++)
-        if (is_stream_of(region, job->input) || is_stream_of(region, job->keys))
+        if (lw_is_stream_of(region, job->input) || lw_is_stream_of(region, job->keys))
             lw_emit_type(program, type_of(region->node));
     lw_emit(program, "typedef struct {");
     for (const lw_region *region = job->call.regions; region < end; region++)
-        if (is_stream_of(region, job->input) || is_stream_of(region, job->keys))
+        if (lw_is_stream_of(region, job->input) || lw_is_stream_of(region, job->keys))
             lw_emit(program, " %s stream_%u;", lw_emit_type(program, type_of(region->node)).text, region->node.word);
     lw_emit(program, " char never_empty; } lw_row;\n");
 }
@@ -97,7 +107,7 @@ static void define_source(lw_program *program, const lw_sweep_plan *plan, const 
     lw_emit_alias(program, "LW_SOURCE_ITEM", lw_emit_type(program, type_of(source)));
     lw_emit(program, "#define LW_SOURCE(part) lw_%s_##part\n#define LW_SOURCE_STREAMS(X)", name);
     for (const lw_region *region = call->regions; region < call->regions + call->region_count; region++)
-        if (is_stream_of(region, source))
+        if (lw_is_stream_of(region, source))
             lw_emit(program, " X(%u, %s)", region->node.word, lw_emit_type(program, type_of(region->node)).text);
     lw_emit(program, "\n");
     lw_emit_template(program, "algorithms/sweep/kernel/source.h");
@@ -176,6 +186,7 @@ void lw_generate_sweep(lw_program *program, const void *data) {
     const lw_sweep *request = job->request;
     lw_emit_file(program, "algorithms/sweep/protocol.h");
     define_constants(program, plan);
+    define_state_padding(program, plan);
     define_row(program, job);
     define_functions(program, plan);
     define_sink(program, plan, "output", job->output, plan->result);

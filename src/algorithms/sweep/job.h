@@ -31,6 +31,7 @@ typedef struct {
     bool is_serial; /* a thread takes a whole tile, and not a block */
     bool waits;     /* for other tiles, so that one launch does */
     bool stops_early;
+    bool is_direct;       /* a total that is folded in registers: see kernel/direct.h */
     bool prefetches_tile; /* as a block starts, before it has a ticket */
     lw_node source;       /* what a tile keeps of the input: all of it, or the source of its map */
     lw_type result;       /* of the items in the room for results */
@@ -46,9 +47,19 @@ static inline lw_type lw_tested_type(const lw_sweep_job *job) {
     return job->keys.shape ? job->keys.shape->type : job->input.shape->type;
 }
 
+/* Of a state's marks. */
+static inline lw_type lw_tally_type(const lw_sweep_job *job) {
+    return LW_COMPACTS(job->request->kind) ? lw_counting_type(job->count) : LW_U32;
+}
+
 /* Of the items that a compaction moves as they are. */
 static inline lw_type lw_moved_type(const lw_sweep_job *job) {
     return job->request->kind == LW_RUN_TOTALS ? lw_tested_type(job) : job->input.shape->type;
+}
+
+/* Whether the region's item i is part of the source's. */
+static inline bool lw_is_stream_of(const lw_region *region, lw_node source) {
+    return lw_is_within(source, region->node.word) && region->node.shape && !(region->access & LW_RANDOM);
 }
 
 static inline bool lw_is_plain(lw_node array, lw_type type) {
@@ -57,6 +68,7 @@ static inline bool lw_is_plain(lw_node array, lw_type type) {
 
 /* The type that an operator works in. `chosen` may be 0. */
 lw_type lw_choose_accumulator(lw_type input, lw_type output, lw_built_in built_in, lw_type chosen);
+bool lw_has_only_integers(lw_type type);
 lw_status lw_check_sweep(lw_context *ctx, const lw_sweep *request, lw_sweep_job *job);
 void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan);
 /* An lw_recipe's generator, for an lw_sweep_plan. */

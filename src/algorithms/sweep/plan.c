@@ -19,7 +19,7 @@ static bool may_stop_early(const lw_sweep_job *job) {
 static uint32_t state_size(const lw_sweep_job *job) {
     const lw_type_info *value = lw_info(job->accumulator);
     if (job->marks == LW_BY_NOTHING) return value->size;
-    const uint32_t tally = LW_COMPACTS(job->request->kind) ? (uint32_t)lw_size_of(lw_counting_type(job->count)) : 4;
+    const uint32_t tally = (uint32_t)lw_size_of(lw_tally_type(job));
     return round_up(round_up(value->size, tally) + tally, larger(value->alignment, tally));
 }
 
@@ -67,19 +67,31 @@ static uint32_t choose_group(const lw_sweep_plan *plan, uint32_t thread_bytes) {
     return best;
 }
 
+/* Differences that are not in place need no look-back. */
+static bool has_lone_differences(const lw_sweep_job *job) {
+    if (job->request->kind != LW_NEIGHBOURS || job->marks != LW_BY_NOTHING) return false;
+    for (const lw_region *input = job->call.regions; input < job->call.regions + job->call.region_count; input++)
+        if (lw_overwriter_of(&job->call, input)) return false;
+    return true;
+}
+
 /* Small calls spread over the device in short runs, unless fewer tiles save a level of the look-back. */
 static uint32_t choose_steps(const lw_sweep_plan *plan, const lw_device *device) {
     const lw_sweep_job *job = plan->job;
     const uint64_t work = job->count + job->segment_count, family = device->info.warp_size;
     const uint64_t packs = lw_decompose_blocked(work, (uint64_t)plan->threads * plan->pack).parts;
-    const uint64_t tiles = packs <= LW_LONE_TILE_PACKS              ? 1
+    const uint64_t wave =
+        (uint64_t)device->info.multiprocessors * (plan->is_direct ? LW_DIRECT_TILES : LW_RESIDENT_TILES);
+    const bool spreads = has_lone_differences(job) || (plan->is_direct && packs > wave * LW_DIRECT_SPREAD_PACKS);
+    const uint64_t tiles = spreads                                  ? wave
+                           : packs <= LW_LONE_TILE_PACKS            ? 1
                            : packs <= family * LW_FAMILY_TILE_PACKS ? family
                                                                     : device->info.multiprocessors;
     const uint64_t tile_items =
         lw_decompose_blocked(work, tiles).parts + (LW_HAS_BOUNDS(job->marks) ? LW_SNAP_ITEMS : 0);
     const uint64_t steps = lw_decompose_blocked(tile_items, (uint64_t)plan->threads * plan->group).parts;
     if (steps >= plan->most_steps) return plan->most_steps;
-    return job->request->kind == LW_SELECTION && steps ? (uint32_t)steps : (uint32_t)steps | 1;
+    return (job->request->kind == LW_SELECTION || plan->is_direct) && steps ? (uint32_t)steps : (uint32_t)steps | 1;
 }
 
 static void set_steps(lw_sweep_plan *plan, uint32_t steps) {
@@ -112,30 +124,62 @@ static uint32_t room_budget(const lw_sweep_plan *plan, const lw_device *device, 
     return bytes - smaller(round_up(notes, 128), bytes);
 }
 
-/* False if not even one warp's items fit in shared memory. */
-static bool plan_blocks(lw_sweep_plan *plan, const lw_device *device) {
-    find_rooms(plan);
-    share_rooms(plan);
-    plan->pack = choose_pack(widest_of(plan->rooms));
-    const uint32_t warp = device->info.warp_size, pack_bytes = group_bytes(plan, plan->pack);
-    /* Narrow or odd items and busy views take more registers, and large accumulators as many as they can get. */
-    const bool is_lean = plan->pack <= 4 && plan->pack * widest_of(plan->rooms) <= 16 && !plan->source.shape->work;
-    /* A search of the offsets leaves most of a block idle, so those blocks are smaller and more. */
-    const bool searches = plan->job->marks == LW_BY_OFFSETS;
-    const uint32_t blocks = searches ? 2 * LW_RESIDENT_TILES : is_lean ? LW_LEAN_RESIDENT_TILES : LW_RESIDENT_TILES;
-    plan->resident_blocks = plan->state_size <= LW_MAX_LEAN_STATE ? blocks : 0;
+/* Which zero or NaN is the least depends on the order, unless places settle it. */
+static bool commutes(const lw_sweep_job *job) {
+    const lw_built_in built_in = job->function.shape->built_in;
+    return built_in == LW_BUILT_IN_MIN || built_in == LW_BUILT_IN_MAX ? lw_has_only_integers(job->accumulator)
+                                                                      : built_in;
+}
 
-    plan->threads =
-        lw_fitting_threads(device, smaller(searches ? LW_SWEEP_THREADS / 2 : LW_SWEEP_THREADS, warp * warp));
+/* False unless it is a total that commutes, of items that fit in registers. */
+static bool plan_direct(lw_sweep_plan *plan) {
+    const lw_sweep_job *job = plan->job;
+    if (job->request->kind != LW_TOTAL || !commutes(job)) return false;
+    uint32_t bytes = 0, sizes = 0;
+    for (const lw_region *region = job->call.regions; region < job->call.regions + job->call.region_count; region++)
+        if (lw_is_stream_of(region, plan->source)) bytes += size_of(region->node), sizes |= size_of(region->node);
+    /* A pack is whole pieces of each stream, as far as registers allow. */
+    uint32_t pack = 1;
+    while (pack * sizes % 16 && 2 * pack * bytes <= LW_SWEEP_BYTES_IN_FLIGHT) pack *= 2;
+    if (bytes > LW_SWEEP_BYTES_IN_FLIGHT || size_of(plan->source) > LW_MAX_PACK_BYTES || pack * sizes % 4) return false;
+    plan->pack = plan->group = pack;
+    plan->rooms.input = 0;
+    const uint32_t thread_bytes = may_stop_early(job) ? LW_SWEEP_BYTES_IN_FLIGHT : LW_DIRECT_THREAD_BYTES;
+    plan->most_steps = thread_bytes / larger(pack * bytes, 16);
+    return true;
+}
+
+/* False if not even one warp's items fit in shared memory. */
+static bool plan_rooms(lw_sweep_plan *plan, const lw_device *device, uint32_t blocks) {
+    const uint32_t warp = device->info.warp_size, pack_bytes = group_bytes(plan, plan->pack);
     const uint32_t budget = room_budget(plan, device, may_stop_early(plan->job) ? LW_SEARCH_TILE_SHARE : blocks);
     /* Long runs make up for the work between threads, which grows with the accumulator. */
     while (plan->threads > 2 * warp && plan->threads * pack_bytes * LW_FEWEST_PACKS > budget) plan->threads /= 2;
     if (plan->threads * pack_bytes > budget) plan->threads /= 2;
     /* With 16 threads or more, every room starts on a piece. */
     if (plan->threads < larger(warp, 16) || plan->threads * pack_bytes > budget) return false;
-
     plan->group = choose_group(plan, budget / plan->threads);
     plan->most_steps = most_steps(plan, plan->group, budget / plan->threads);
+    return true;
+}
+
+static bool plan_blocks(lw_sweep_plan *plan, const lw_device *device) {
+    find_rooms(plan);
+    share_rooms(plan);
+    plan->pack = choose_pack(widest_of(plan->rooms));
+    const uint32_t warp = device->info.warp_size;
+    /* Narrow or odd items and busy views take more registers, and large accumulators as many as they can get. */
+    const bool is_lean = plan->pack <= 4 && plan->pack * widest_of(plan->rooms) <= 16 && !plan->source.shape->work;
+    /* A search of the offsets leaves most of a block idle, so those blocks are smaller and more. */
+    const bool searches = plan->job->marks == LW_BY_OFFSETS;
+    plan->threads =
+        lw_fitting_threads(device, smaller(searches ? LW_SWEEP_THREADS / 2 : LW_SWEEP_THREADS, warp * warp));
+    plan->is_direct = plan->threads >= warp && plan->state_size <= LW_MAX_DIRECT_STATE && plan_direct(plan);
+    const uint32_t blocks = searches                      ? 2 * LW_RESIDENT_TILES
+                            : is_lean && !plan->is_direct ? LW_LEAN_RESIDENT_TILES
+                                                          : LW_RESIDENT_TILES;
+    plan->resident_blocks = plan->state_size <= LW_MAX_LEAN_STATE ? blocks : 0;
+    if (!plan->is_direct && !plan_rooms(plan, device, blocks)) return false;
     plan->radix_bits = lw_log2(warp);
     set_steps(plan, choose_steps(plan, device));
     return true;
@@ -188,12 +232,13 @@ static void cut_tiles(lw_sweep_plan *plan) {
                                   : lw_decompose_blocked(work, stride).parts;
     if (!plan->tiles) plan->tiles = 1;
     plan->reach = plan->capacity - stride;
+    if (!plan->is_serial && has_lone_differences(job)) plan->tile_rows = 1;
 }
 
 void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan) {
     const lw_device *device = job->call.ctx->device;
     plan->job = job;
-    plan->is_claiming = false;
+    plan->is_claiming = plan->is_direct = false;
     plan->state_size = state_size(job);
     plan->is_serial = device->backend->run_loop || !device->info.has_independent_warps || !plan_blocks(plan, device);
     if (plan->is_serial) plan_threads(plan, device);
@@ -203,7 +248,7 @@ void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan) {
     plan->stops_early = may_stop_early(job) && plan->waits;
     plan->workers = plan->is_serial ? 0 : device->info.multiprocessors * (plan->stops_early ? LW_SEARCHING_BLOCKS : 1);
     /* That slows down plain totals and sweeps with marks. */
-    plan->prefetches_tile = job->marks == LW_BY_NOTHING && !plan->stops_early &&
+    plan->prefetches_tile = job->marks == LW_BY_NOTHING && !plan->stops_early && !plan->is_direct &&
                             (LW_SCANS(job->request->kind) || !lw_is_memory(plan->source.shape));
     cut_tiles(plan);
 }

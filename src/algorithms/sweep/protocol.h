@@ -45,7 +45,7 @@ enum {
     LW_SEGMENTS_WORD,
     LW_REACH_WORD, /* how far a tile's start may move back, to a segment's */
     LW_ROW_LENGTH_WORD,
-    LW_TILE_ROWS_WORD,                     /* if tiles are whole rows, and so independent */
+    LW_TILE_ROWS_WORD,                     /* if tiles are independent: their whole rows, or 1 for differences */
     LW_MEAN_ENDS_WORD = LW_TILE_ROWS_WORD, /* of segments in a tile, by offsets, with LW_MEAN_FRACTION_BITS */
     LW_OUTPUT_COUNT_WORD,
     LW_SIDE_COUNT_WORD,

@@ -8,7 +8,8 @@
 
 LW_DEVICE lw_u32 lw_bins(const lw_env *env) { return (lw_u32)lw_word(env, LW_BINS_WORD); }
 LW_DEVICE LW_GLOBAL lw_tally *lw_table(const lw_env *env, lw_u64 table) {
-    return (LW_GLOBAL lw_tally *)lw_memory(env, LW_TALLIES_WORD) + table * lw_word(env, LW_TABLE_SIZE_WORD);
+    return (LW_GLOBAL lw_tally *)lw_memory(env, LW_TALLIES_WORD) + table * lw_word(env, LW_TABLE_SIZE_WORD) +
+           (table >> lw_word(env, LW_COPY_BITS_WORD)) * LW_PART_GAP;
 }
 
 #if LW_RULE == LW_BY_EDGES

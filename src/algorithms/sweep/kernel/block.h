@@ -1,4 +1,5 @@
 /* The sweep for GPUs: a block takes a tile, and each thread a run of consecutive items in it. */
+#include "algorithms/sweep/kernel/direct.h"
 #include "algorithms/sweep/kernel/results.h"
 #include "algorithms/sweep/kernel/search.h"
 #include "jit/kernel/resident.h"
@@ -53,8 +54,14 @@ LW_DEVICE lw_work lw_begin_work(lw_env *env, lw_tile tile, lw_rooms rooms) {
 
 /* The first warp gets the total. */
 LW_DEVICE void lw_find_total(lw_env *env, LW_LOCAL lw_notes *notes, lw_work *work) {
+#if LW_IS_DIRECT
+    const lw_prefix own = lw_fold_part(env, work->tile, work->part);
+    work->own = own.state;
+    work->run.count = own.exists;
+#else
     lw_finish_tile(env, work->tile, work->rooms, work->part, work->has_items);
     work->own = lw_run_total(env, work->tile, work->rooms, work->run);
+#endif
     work->through = lw_scan_runs(env, notes, work->run, work->own);
     if (lw_warp() == 0) work->parts = lw_scan_parts(env, notes, work->tile, work->rooms);
 }
@@ -75,11 +82,22 @@ LW_DEVICE void lw_sweep(lw_env *env, LW_LOCAL lw_notes *notes, lw_u32 place) {
     if (lw_thread() == 0) lw_leave_search(env, lw_grid_size(0));
 }
 #else
+/* Where no tile overwrites the input, the item before a tile is all that its differences need. */
+LW_DEVICE lw_prefix lw_neighbour_before(lw_env *env, lw_tile tile) {
+    lw_prefix before = lw_no_prefix();
+#if LW_KIND == LW_NEIGHBOURS && !LW_IS_MARKED
+    before.exists = lw_tile_rows(env) && tile.first;
+    if (before.exists) before.state.value = lw_operand(env, lw_input_at(env, lw_index_of(env, tile.first - 1, 1)), 0);
+#endif
+    return before;
+}
+
 LW_DEVICE void lw_sweep(lw_env *env, LW_LOCAL lw_notes *notes, lw_u32 place) {
     const lw_rooms rooms = lw_find_rooms(env);
     if (LW_PREFETCHES_TILE) lw_prefetch_tile(env, rooms.capacity, place);
     lw_work work = lw_begin_work(env, lw_find_tile(env, notes, rooms, place), rooms);
     if (LW_WAITS && lw_keeps_place(env) && lw_thread() == LW_THREADS - 1) notes->ticket = lw_take_ticket(env, place);
+    lw_prefix prefix = lw_neighbour_before(env, work.tile);
     lw_bool has_results = !lw_only_sums(env);
 #if LW_KIND == LW_SEGMENT_TOTALS
     has_results = work.tile.ends.begin < work.tile.ends.end;
@@ -93,7 +111,7 @@ LW_DEVICE void lw_sweep(lw_env *env, LW_LOCAL lw_notes *notes, lw_u32 place) {
     if (LW_WAITS) work.tile.ticket.tag = notes->ticket.tag;
     if (!lw_publish_tile(env, work.tile.ticket, work.parts.total, lw_thread() == 0)) return;
     if (has_results) lw_prepare_results(env, notes, &work);
-    const lw_prefix prefix = lw_look_back(env, notes, work.tile, work.parts.total);
+    if (!prefix.exists) prefix = lw_look_back(env, notes, work.tile, work.parts.total);
     if (lw_thread() == 0 && lw_is_last(env, work.tile.ticket))
         lw_finish_sweep(env, lw_after(env, prefix, work.parts.total));
     if (has_results) lw_put_results(env, notes, &work, prefix);

@@ -2,7 +2,9 @@
 #ifndef LW_ALGORITHMS_SWEEP_KERNEL_COPY_H
 #define LW_ALGORITHMS_SWEEP_KERNEL_COPY_H
 
+#include "algorithms/sweep/protocol.h"
 #include "jit/kernel/async_copy.h"
+#include "jit/kernel/entry.h"
 #include "jit/kernel/pack.h"
 #include "jit/kernel/prefetch.h"
 #include "jit/kernel/run.h"
@@ -10,6 +12,19 @@
 typedef struct {
     lw_u32 begin, count;
 } lw_span;
+
+/* The items between a lane's groups, where those pass through registers. */
+enum { LW_GROUP_STRIDE = LW_WARP_SIZE * LW_PACK };
+
+/* Of `count` items from index `first`, a multiple of `whole` from `begin` or later. Shifted pieces reach past their
+ * items, so those keep clear of the array's ends. */
+LW_DEVICE lw_span lw_inner_body(const lw_env *env, lw_u32 begin, lw_i64 first, lw_u32 count, lw_u32 whole,
+                                lw_bool may_shift) {
+    lw_span body = {may_shift && first + begin < 16 ? begin + 16 : begin, 0};
+    const lw_u32 margin = may_shift && (lw_u64)first + count + 16 > lw_word(env, LW_COUNT_WORD) ? 16 : 0;
+    if (body.begin + margin < count) body.count = (count - margin - body.begin) / whole * whole;
+    return body;
+}
 
 /* Does `action` for `at` from `first` up to `size`, four at a time, so that most addresses are constants apart. */
 #define LW_EACH_STRIDE(at, first, size, stride, action)                  \

@@ -107,12 +107,13 @@ LW_DEVICE lw_u64 lw_fold_rows(lw_env *env, lw_tile tile, const lw_rooms *rooms, 
     return p;
 }
 
-/* Narrow rows serve short segments, and what wide ones leave. */
+/* Narrow rows serve short segments, and what wide ones leave. For sums of integers a compiler does better. */
 LW_DEVICE lw_u64 lw_fold_lanes(lw_env *env, lw_tile tile, const lw_rooms *rooms, lw_u64 begin, lw_u64 end,
                                lw_accumulator *running) {
     begin = lw_fold_rows(env, tile, rooms, begin, end, running, LW_LANES);
-    return LW_KIND == LW_SEGMENT_TOTALS && LW_LANES > 8 ? lw_fold_rows(env, tile, rooms, begin, end, running, 8)
-                                                        : begin;
+    return LW_KIND == LW_SEGMENT_TOTALS && LW_LANES > 8 && !LW_ADDS_INTEGERS
+               ? lw_fold_rows(env, tile, rooms, begin, end, running, 8)
+               : begin;
 }
 #else
 #define lw_fold_lanes(env, tile, rooms, begin, end, running) (begin)

@@ -42,29 +42,43 @@ LW_DEVICE void LW_SOURCE(prefetch)(const lw_env *env, lw_i64 first, lw_u32 count
     LW_SOURCE_STREAMS(LW_PREFETCH_STREAM)
 }
 
-/* Whole groups, through registers. This may touch 15 bytes on either side. */
-LW_DEVICE void LW_SOURCE(fill_groups)(lw_env *env, LW_LOCAL LW_SOURCE_ITEM *room, lw_i64 first, lw_u32 count) {
-    enum { batch = LW_SOURCE(batch) ? LW_SOURCE(batch) : 1, stride = LW_WARP_SIZE * LW_PACK };
-    for (lw_u32 start = lw_lane() * LW_PACK; start < count; start += batch * stride) {
-        LW_SOURCE(group) groups[batch] = {0};
-        LW_EACH_ITEM_(batch) {
-            const lw_u32 at = start + lw_k_ * stride;
+/* A lane starts to load a batch of groups into registers. This may touch 15 bytes on either side. */
+LW_DEVICE void LW_SOURCE(start_groups)(const lw_env *env, LW_SOURCE(group) * groups, lw_i64 first, lw_u32 start,
+                                       lw_u32 count) {
+    LW_EACH_ITEM_(LW_SOURCE(batch)) {
+        const lw_u32 at = start + lw_k_ * LW_GROUP_STRIDE;
 #define LW_START_GROUP(word, type)                                      \
     lw_start_load(groups[lw_k_].words_##word, LW_GROUP_RUN(word, type), \
                   (const LW_GLOBAL char *)LW_STREAM_AT(word, type, first + at), lw_make_movers(at < count, 0), false);
-            LW_SOURCE_STREAMS(LW_START_GROUP)
-        }
+        LW_SOURCE_STREAMS(LW_START_GROUP)
+    }
+}
+
+LW_DEVICE void LW_SOURCE(finish_group)(const lw_env *env, LW_SOURCE(group) * group, lw_i64 first) {
+#define LW_FINISH_GROUP(word, type) lw_finish_load(group->words_##word, LW_GROUP_RUN(word, type));
+    LW_SOURCE_STREAMS(LW_FINISH_GROUP)
+}
+
+/* A group's kth item, whose index is i. */
+LW_DEVICE LW_SOURCE_ITEM LW_SOURCE(item_of)(lw_env *env, const LW_SOURCE(group) * group, lw_u32 k, lw_i64 i) {
+    lw_row row;
+#define LW_GET_ITEM(word, type) lw_get_item(&row.stream_##word, sizeof(type), group->words_##word, k);
+    LW_SOURCE_STREAMS(LW_GET_ITEM)
+    return LW_SOURCE_READ(env, i, &row);
+}
+
+LW_DEVICE void LW_SOURCE(fill_groups)(lw_env *env, LW_LOCAL LW_SOURCE_ITEM *room, lw_i64 first, lw_u32 count) {
+    enum { batch = LW_SOURCE(batch) ? LW_SOURCE(batch) : 1 };
+    for (lw_u32 start = lw_lane() * LW_PACK; start < count; start += batch * LW_GROUP_STRIDE) {
+        LW_SOURCE(group) groups[batch] = {0};
+        LW_SOURCE(start_groups)(env, groups, first, start, count);
         LW_ITEM_LOOP_
         for (lw_u32 g = 0; g < batch; g++) {
-            const lw_u32 at = start + g * stride;
+            const lw_u32 at = start + g * LW_GROUP_STRIDE;
             if (at >= count) break;
-#define LW_FINISH_GROUP(word, type) lw_finish_load(groups[g].words_##word, LW_GROUP_RUN(word, type));
-            LW_SOURCE_STREAMS(LW_FINISH_GROUP)
+            LW_SOURCE(finish_group)(env, &groups[g], first);
             LW_EACH_ITEM_(LW_PACK) {
-                lw_row row;
-#define LW_GET_ITEM(word, type) lw_get_item(&row.stream_##word, sizeof(type), groups[g].words_##word, lw_k_);
-                LW_SOURCE_STREAMS(LW_GET_ITEM)
-                const LW_SOURCE_ITEM item = LW_SOURCE_READ(env, first + at + lw_k_, &row);
+                const LW_SOURCE_ITEM item = LW_SOURCE(item_of)(env, &groups[g], lw_k_, first + at + lw_k_);
                 lw_put_item(&item, sizeof item, groups[g].items, lw_k_);
             }
             lw_store_packed((LW_LOCAL char *)(room + at), groups[g].items, LW_PACK * sizeof *room, 0);
@@ -80,15 +94,9 @@ LW_DEVICE const LW_GLOBAL char *LW_SOURCE(address)(const lw_env *env, lw_i64 i) 
 /* The items that move in pieces, of `count` from index `first` that go to `place` in their room. */
 LW_DEVICE lw_span LW_SOURCE(body)(const lw_env *env, lw_u32 place, lw_i64 first, lw_u32 count) {
     const lw_u32 whole = LW_SOURCE(word) ? 16 / LW_POWER_IN_(sizeof(LW_SOURCE_ITEM), 16) : LW_PACK;
-    lw_span body = {(0 - place) % 16, 0};
-    lw_u32 margin = 0;
-    if (!LW_SOURCE(word) || (lw_u64)LW_SOURCE(address)(env, first + body.begin) % 16) {
-        if (first + body.begin < 16) body.begin += 16;
-        if ((lw_u64)first + count + 16 > lw_word(env, LW_COUNT_WORD)) margin = 16;
-    }
-    if (body.begin + margin < count && (LW_SOURCE(word) || LW_SOURCE(batch)))
-        body.count = (count - margin - body.begin) / whole * whole;
-    return body;
+    const lw_u32 begin = (0 - place) % 16;
+    const lw_bool may_shift = !LW_SOURCE(word) || (lw_u64)LW_SOURCE(address)(env, first + begin) % 16;
+    return lw_inner_body(env, begin, first, LW_SOURCE(word) || LW_SOURCE(batch) ? count : 0, whole, may_shift);
 }
 
 /* A warp starts to bring those items in. */

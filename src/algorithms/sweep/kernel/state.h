@@ -20,7 +20,9 @@ typedef struct {
     lw_accumulator value; /* of the items from the last head on */
 #endif
 #if LW_IS_MARKED
+    LW_AFTER_VALUE
     lw_tally marks; /* how many; or, unless the sweep compacts, whether there are any */
+    LW_AFTER_MARKS
 #endif
 } lw_state;
 LW_STATIC_ASSERT(sizeof(lw_state) == LW_STATE_SIZE, "the plan has another size of state");
@@ -36,7 +38,11 @@ typedef struct {
 #define LW_VOID (LW_HAS_BOUNDS(LW_MARKS) ? 1U << 31 : 0)
 
 LW_DEVICE lw_state lw_combine(lw_env *env, lw_state a, lw_state b) {
-#if LW_FOLDS && LW_KIND != LW_NEIGHBOURS && LW_IS_MARKED
+#if LW_IS_DIRECT && LW_MEASURE == LW_AS_ITEM_AND_PLACE
+    /* The lanes' items are interleaved, and the earlier place wins a tie. */
+    const lw_bool is_in_order = a.value.place < b.value.place;
+    b.value = LW_OPERATOR(env, is_in_order ? a.value : b.value, is_in_order ? b.value : a.value);
+#elif LW_FOLDS && LW_KIND != LW_NEIGHBOURS && LW_IS_MARKED
     if (!b.marks && !(a.marks & LW_VOID)) b.value = LW_OPERATOR(env, a.value, b.value);
 #elif LW_FOLDS && LW_KIND != LW_NEIGHBOURS
     b.value = LW_OPERATOR(env, a.value, b.value);
