@@ -53,6 +53,8 @@ typedef struct {
 #define LW_EVERY_FEATURE \
     .has_f64 = true, .has_64_bit_atomics = true, .has_shuffles = true, .has_independent_warps = true
 
+#define LW_MOST_REGISTERS "lw_most_registers="
+
 /* What algorithms may ask of an open device. A back end's own state follows it. */
 typedef struct {
     const lw_backend *backend;
@@ -62,6 +64,7 @@ typedef struct {
     bool speaks_opencl_c;                 /* where long long has 128 bits, and ?: takes no float condition */
     bool finds_shared_by_name;            /* see LW_LABEL_KERNEL in algorithms/launch/kernel.h */
     bool keeps_blocks_running;            /* once they have started, so that a block may wait for such a one */
+    bool takes_register_note;             /* LW_MOST_REGISTERS and a number, anywhere in a source and its binary */
     uint32_t multiprocessor_shared_bytes; /* that its blocks divide among them */
     uint64_t cache_bytes;                 /* of a CPU; a call that touches more writes past the cache */
     lw_dim3 max_block;

@@ -81,6 +81,7 @@ enum {
     LW_FEWEST_RADIX_THREADS = 256, /* before they get fewer items */
     LW_MOST_TILE_ITEMS = 1 << 15,
     LW_RESIDENT_SORTERS = 2,
+    LW_NOTED_SORTERS = 3,                  /* at the most, of smaller blocks whose registers are limited by a note */
     LW_LEAST_SORT_SHARED_BYTES = 64 << 10, /* that a block takes if it can, whatever that leaves for others */
     LW_TINY_SORT_ITEMS = 1024, /* an array up to this, or up to half a tile, has fewer items for each thread */
     LW_TINY_SORT_THREADS = 256,

@@ -158,6 +158,7 @@ lw_status lw_cl_describe(opencl_device *opencl) {
 
     device->speaks_opencl_c = true;
     device->finds_shared_by_name = is_pocl(&texts);
+    device->takes_register_note = has(&texts, "cl_nv_compiler_options");
     device->info.is_gpu = lw_is_cl_gpu(id);
     /* OpenCL promises no such thing, but this is the hardware of CUDA and HIP. */
     device->keeps_blocks_running = device->info.is_gpu && (has(&texts, "cl_nv_device_attribute_query") ||

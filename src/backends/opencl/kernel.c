@@ -1,7 +1,9 @@
 /* Building, loading and launching OpenCL kernels. Their parameters are as jit/kernel/entry.h declares them. */
 #include "backends/opencl/device.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* OpenCL refuses dynamic shared memory of no size. */
 enum { LEAST_SHARED_BYTES = 16 };
@@ -35,12 +37,22 @@ static lw_status fetch_binary(const opencl_device *opencl, cl_program program, l
     return CALL(GetProgramInfo, program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries, NULL);
 }
 
+/* OpenCL C has no way to limit a kernel's registers, but NVIDIA's compiler has an option. */
+static cl_int build(opencl_device *opencl, const char *text, size_t size) {
+    const size_t length = strlen(LW_MOST_REGISTERS);
+    const char *note = opencl->base.takes_register_note ? memmem(text, size, LW_MOST_REGISTERS, length) : NULL;
+    char options[sizeof opencl->options + 48];
+    snprintf(options, sizeof options, note ? "%s -cl-nv-maxrregcount=%ld" : "%s", opencl->options,
+             note ? strtol(note + length, NULL, 10) : 0);
+    return lw_cl.BuildProgram(opencl->last_built, 1, &opencl->id, options, NULL, NULL);
+}
+
 lw_status lw_cl_compile(lw_device *device, const char *source, lw_bytes *output) {
     opencl_device *opencl = opencl_of(device);
     RELEASE(Program, opencl->last_built);
     opencl->last_binary = (lw_hash){0};
     LW_TRY(CREATE(opencl->last_built, CreateProgramWithSource, opencl->context, 1, &source, NULL));
-    const cl_int result = lw_cl.BuildProgram(opencl->last_built, 1, &opencl->id, opencl->options, NULL, NULL);
+    const cl_int result = build(opencl, source, strlen(source));
     if (result == CL_BUILD_PROGRAM_FAILURE) return fetch_log(opencl, opencl->last_built, output);
     LW_TRY(lw_cl_status(result, "clBuildProgram"));
     LW_TRY(fetch_binary(opencl, opencl->last_built, output));
@@ -56,7 +68,7 @@ static lw_status build_binary(opencl_device *opencl, lw_bytes binary) {
     opencl->last_binary = (lw_hash){0};
     LW_TRY(CREATE(opencl->last_built, CreateProgramWithBinary, opencl->context, 1, &opencl->id, &binary.size, &bytes,
                   NULL));
-    return CALL(BuildProgram, opencl->last_built, 1, &opencl->id, opencl->options, NULL, NULL);
+    return lw_cl_status(build(opencl, binary.data, binary.size), "clBuildProgram");
 }
 
 void lw_cl_unload(lw_device *device, lw_kernel *kernel) {

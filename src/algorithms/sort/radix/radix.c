@@ -15,6 +15,13 @@ static lw_sort_needs needs(const lw_sort_job *job) {
 
 static bool is_flat(const lw_sorted_items *items) { return lw_is_one_column(items) && items->is_input_plain; }
 
+/* Left alone, the compiler would take so many that half of the blocks fit. */
+static void note_registers(lw_program *program, lw_radix_shape shape) {
+    const uint64_t threads = (uint64_t)shape.threads * lw_smaller(shape.resident, LW_NOTED_SORTERS);
+    const uint64_t registers = lw_smaller(LW_MULTIPROCESSOR_REGISTERS / threads / 8 * 8, 255);
+    lw_emit(program, "#define LW_REGISTER_NOTE \"" LW_MOST_REGISTERS "%u\"\n", (unsigned)registers);
+}
+
 static void generate(lw_program *program, const void *data) {
     static const char *const files[] = {"algorithms/sort/radix/kernel/levels.h", "algorithms/sort/radix/kernel/lone.h",
                                         "algorithms/sort/radix/kernel/bundles.h",
@@ -63,6 +70,7 @@ static void generate(lw_program *program, const void *data) {
         {"COUNTED_SHARE", LW_COUNTED_SHARE},
         {"COUNTED_TILES", LW_COUNTED_TILES},
         {"BUCKET_TILES", LW_BUCKET_TILES}};
+    if (program->device->takes_register_note) note_registers(program, shape);
     lw_emit_sorted_items(program, job, shape.threads);
     lw_emit_constants(program, constants, sizeof constants / sizeof *constants);
     lw_emit_typedef(program, "lw_place", plan.place);

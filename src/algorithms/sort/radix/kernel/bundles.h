@@ -73,6 +73,7 @@ LW_DEVICE lw_u32 lw_bundle(lw_env *env, LW_LOCAL lw_bench *bench, lw_u64 begin, 
 LW_ENTRY(LW_RESIDENT_BOUND) {
     lw_env env;
     LW_ENTER(env);
+    lw_note_registers();
     lw_await_earlier_kernels();
     LW_LOCAL lw_bench *bench = (LW_LOCAL lw_bench *)env.shared;
     for (lw_u32 side = lw_warp(); side < 2; side += LW_WARPS) {

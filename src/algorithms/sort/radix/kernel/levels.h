@@ -65,6 +65,7 @@ LW_DEVICE void lw_clear_ledger(LW_GLOBAL lw_ledger *ledger) {
 LW_ENTRY(LW_RESIDENT_BOUND) {
     lw_env env;
     LW_ENTER(env);
+    lw_note_registers();
     lw_await_earlier_kernels();
     LW_LOCAL lw_bench *bench = (LW_LOCAL lw_bench *)env.shared;
     const lw_u32 pass = (lw_u32)lw_word(&env, LW_PASS_WORD);

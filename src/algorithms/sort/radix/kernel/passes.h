@@ -110,6 +110,7 @@ LW_DEVICE void lw_clear_census(const lw_env *env) {
 LW_ENTRY(LW_RESIDENT_BOUND) {
     lw_env env;
     LW_ENTER(env);
+    lw_note_registers();
     lw_await_earlier_kernels();
     if (lw_word(&env, LW_PASS_WORD) == LW_PASS_START)
         lw_clear_census(&env);
