@@ -72,7 +72,7 @@ enum {
     LW_MAX_SORTED_ITEM_BYTES = 80,  /* of a key and its value; past this, values are fetched by their sorted indices */
     LW_MAX_EAGER_KEY_BYTES = 16,    /* of a struct or zip whose fields are all compared, with no branch */
     LW_LEAST_COMPARED_ITEMS = 2048, /* more keys of several words are compared too, */
-    LW_MOST_COMPARED_ITEMS = 512,   /* up to this many for each multiprocessor */
+    LW_MOST_COMPARED_ITEMS = 1024,  /* up to this many for each multiprocessor */
     LW_MAX_RADIX_KEY_BYTES = 32,    /* wider keys are compared */
 
     /* The radix sort on a GPU. A tile, or a leaf, is what one block holds. */
@@ -81,7 +81,7 @@ enum {
     LW_FEWEST_RADIX_THREADS = 256, /* before they get fewer items */
     LW_MOST_TILE_ITEMS = 1 << 15,
     LW_RESIDENT_SORTERS = 2,
-    LW_NOTED_SORTERS = 3,                  /* at the most, of smaller blocks whose registers are limited by a note */
+    LW_NOTED_SORTERS = 4,                  /* at the most, of smaller blocks whose registers are limited by a note */
     LW_LEAST_SORT_SHARED_BYTES = 64 << 10, /* that a block takes if it can, whatever that leaves for others */
     LW_TINY_SORT_ITEMS = 1024, /* an array up to this, or up to half a tile, has fewer items for each thread */
     LW_TINY_SORT_THREADS = 256,
