@@ -82,17 +82,22 @@ LW_DEVICE void lw_sweep(lw_env *env, LW_LOCAL lw_notes *notes, lw_u32 place) {
     if (lw_thread() == 0) lw_leave_search(env, lw_grid_size(0));
 }
 #else
+/* Where no tile overwrites the input, the item before a tile is all that its differences need. */
+LW_DEVICE lw_prefix lw_neighbour_before(lw_env *env, lw_tile tile) {
+    lw_prefix before = lw_no_prefix();
+#if LW_KIND == LW_NEIGHBOURS && !LW_IS_MARKED
+    before.exists = lw_tile_rows(env) && tile.first;
+    if (before.exists) before.state.value = lw_operand(env, lw_input_at(env, lw_index_of(env, tile.first - 1, 1)), 0);
+#endif
+    return before;
+}
+
 LW_DEVICE void lw_sweep(lw_env *env, LW_LOCAL lw_notes *notes, lw_u32 place) {
     const lw_rooms rooms = lw_find_rooms(env);
     if (LW_PREFETCHES_TILE) lw_prefetch_tile(env, rooms.capacity, place);
     lw_work work = lw_begin_work(env, lw_find_tile(env, notes, rooms, place), rooms);
     if (LW_WAITS && lw_keeps_place(env) && lw_thread() == LW_THREADS - 1) notes->ticket = lw_take_ticket(env, place);
-#if LW_MAY_PEEK_BACK
-    lw_prefix prefix = lw_no_prefix();
-    prefix.exists = lw_tile_rows(env) && work.tile.first;
-    if (prefix.exists)
-        prefix.state.value = lw_operand(env, lw_input_at(env, lw_index_of(env, work.tile.first - 1, 1)), 0);
-#endif
+    lw_prefix prefix = lw_neighbour_before(env, work.tile);
     lw_bool has_results = !lw_only_sums(env);
 #if LW_KIND == LW_SEGMENT_TOTALS
     has_results = work.tile.ends.begin < work.tile.ends.end;
@@ -106,12 +111,7 @@ LW_DEVICE void lw_sweep(lw_env *env, LW_LOCAL lw_notes *notes, lw_u32 place) {
     if (LW_WAITS) work.tile.ticket.tag = notes->ticket.tag;
     if (!lw_publish_tile(env, work.tile.ticket, work.parts.total, lw_thread() == 0)) return;
     if (has_results) lw_prepare_results(env, notes, &work);
-#if LW_MAY_PEEK_BACK
     if (!prefix.exists) prefix = lw_look_back(env, notes, work.tile, work.parts.total);
-#else
-    /* Assigned under a condition, it sends NVIDIA's OpenCL compiler into an endless loop for run totals of structs. */
-    const lw_prefix prefix = lw_look_back(env, notes, work.tile, work.parts.total);
-#endif
     if (lw_thread() == 0 && lw_is_last(env, work.tile.ticket))
         lw_finish_sweep(env, lw_after(env, prefix, work.parts.total));
     if (has_results) lw_put_results(env, notes, &work, prefix);

@@ -13,9 +13,6 @@
 
 enum { LW_RADIX = 1 << LW_RADIX_BITS, LW_NODE_WORDS = (sizeof(lw_state) + 3) / 4 };
 
-/* Where no tile overwrites the input, the item before a tile is all that its differences need. */
-#define LW_MAY_PEEK_BACK (LW_KIND == LW_NEIGHBOURS && !LW_IS_MARKED)
-
 typedef struct {
     lw_u32 tile, tag;
 } lw_ticket;
@@ -24,7 +21,7 @@ LW_DEVICE LW_GLOBAL lw_u64 *lw_board(const lw_env *env) { return (LW_GLOBAL lw_u
 LW_DEVICE lw_u32 lw_tiles(const lw_env *env) { return (lw_u32)lw_word(env, LW_TILES_WORD); }
 LW_DEVICE lw_u32 lw_pass(const lw_env *env) { return (lw_u32)lw_word(env, LW_PASS_WORD); }
 LW_DEVICE lw_u64 lw_tile_rows(const lw_env *env) {
-    return LW_MARKS == LW_BY_ROWS || LW_MAY_PEEK_BACK ? lw_word(env, LW_TILE_ROWS_WORD) : 0;
+    return LW_MARKS == LW_BY_ROWS || (LW_KIND == LW_NEIGHBOURS && !LW_IS_MARKED) ? lw_word(env, LW_TILE_ROWS_WORD) : 0;
 }
 LW_DEVICE lw_bool lw_uses_board(const lw_env *env) { return lw_tiles(env) > 1 && !lw_tile_rows(env); }
 LW_DEVICE lw_u64 lw_tagged(lw_u32 tag, lw_u32 bits) { return tag * ((lw_u64)1 << 32) + bits; }

@@ -122,8 +122,14 @@ LW_DEVICE lw_u64 lw_take_prefix(lw_env *env, LW_LOCAL lw_notes *notes, const lw_
     const lw_u64 in_tile = notes->before[lw_warp()].state.marks;
     /* The tile's first head ends a run that earlier tiles have a part of, or all. */
     LW_LOCAL lw_accumulator *first = (LW_LOCAL lw_accumulator *)work->rooms.results + work->part.begin;
-    if (lw_lane() == 0 && prefix.exists && !in_tile && work->part.count && notes->parts[lw_warp()].marks)
-        *first = work->rooms.marks[0] & 1 ? prefix.state.value : LW_OPERATOR(env, prefix.state.value, *first);
+    if (lw_lane() == 0 && prefix.exists && !in_tile && work->part.count && notes->parts[lw_warp()].marks) {
+        /* A struct that is passed straight from shared memory can send NVIDIA's OpenCL compiler into an endless loop.
+         */
+        const lw_accumulator earlier = prefix.state.value, own = *first;
+        lw_accumulator total = earlier;
+        if (!(work->rooms.marks[0] & 1)) total = LW_OPERATOR(env, earlier, own);
+        *first = total;
+    }
     lw_sync_warp();
     return prefix.state.marks + in_tile;
 #else
