@@ -160,6 +160,15 @@ TEST(c_idioms_work_on_every_compiler) {
     OK(lw_transform(ctx, lw_host(LW_TYPE(matrix), &m, 1), lw_discard(1), LW_FN("x.at[0][0]")));
 }
 
+LW_STRUCT(gapped, int8_t low; int32_t middle; int16_t high;);
+LW_STRUCT(around_gaps, gapped inner; int16_t last;);
+
+TEST(initialisers_pass_over_padding) {
+    around_gaps item;
+    OK(lw_transform(ctx, lw_indices(1), lw_host(LW_TYPE(around_gaps), &item, 1), LW_FN("(around_gaps){1, 2, 3, 4}")));
+    assert_true(item.inner.low == 1 && item.inner.middle == 2 && item.inner.high == 3 && item.last == 4);
+}
+
 TEST(results_round_to_16_bits_once) {
     const double beyond_midpoint[] = {1 + 0x1p-11 + 0x1p-30};
     lw_f16 narrow[1];
@@ -229,5 +238,5 @@ SUITE(T(maths_is_the_same_everywhere), T(float_division_and_roots_round_correctl
       T(bodies_loop_and_change_their_copies), T(loops_of_one_length_run_only_where_they_are_reached),
       T(captures_are_taken_when_the_macro_runs), T(a_capture_is_named_by_its_own_variable),
       T(nan_and_infinity_have_the_same_bits_everywhere), T(c_idioms_work_on_every_compiler),
-      T(results_round_to_16_bits_once), T(memory_that_is_only_read_is_not_written), T(bad_captures_are_refused),
-      T(mistakes_are_reported_against_the_text))
+      T(initialisers_pass_over_padding), T(results_round_to_16_bits_once), T(memory_that_is_only_read_is_not_written),
+      T(bad_captures_are_refused), T(mistakes_are_reported_against_the_text))

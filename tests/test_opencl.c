@@ -1,6 +1,9 @@
 /* The caller's own queues and buffers. */
 #include "opencl_support.h"
 
+#include <pthread.h>
+#include <unistd.h>
+
 static own_queue own;
 static lw_context *adopted;
 
@@ -39,6 +42,35 @@ TEST(calls_keep_their_place_in_the_callers_queue) {
     HOLDS(got, int, 1, 20, 30, 40, 5);
     CL_OK(clReleaseEvent(gate));
     CL_OK(clReleaseMemObject(buffer));
+}
+
+static void *open_soon(void *gate) {
+    usleep(50000);
+    CL_OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    return NULL;
+}
+
+TEST(a_host_input_is_read_after_what_the_queue_writes_to_it) {
+    int given[] = {1, 2, 3}, items[3] = {0}, sum = -1;
+    cl_mem buffer = make_buffer(own, CL_MEM_COPY_HOST_PTR, sizeof given, given);
+    OK(lw_reduce(adopted, ALL(items), LW_HOST(&sum, 1), LW_SUM, NULL));
+    cl_event gate = clCreateUserEvent(own.context, NULL);
+    CL_OK(clEnqueueReadBuffer(own.queue, buffer, CL_FALSE, 0, sizeof items, items, 1, &gate, NULL));
+    pthread_t opener;
+    assert_int_equal(pthread_create(&opener, NULL, open_soon, gate), 0);
+    OK(lw_reduce(adopted, ALL(items), LW_HOST(&sum, 1), LW_SUM, NULL));
+    assert_int_equal(pthread_join(opener, NULL), 0);
+    assert_int_equal(sum, 6);
+    CL_OK(clReleaseEvent(gate));
+    CL_OK(clReleaseMemObject(buffer));
+}
+
+TEST(a_count_may_lie_where_the_host_cannot_read) {
+    int kept[] = {7, 7, 7};
+    cl_mem count = make_buffer(own, CL_MEM_HOST_NO_ACCESS, sizeof(int), NULL);
+    OK(lw_select(adopted, lw_indices(3), ALL(kept), lw_wrap_cl_mem(LW_I32, count, 0, 1), LW_FN("x > 0"), NULL));
+    HOLDS(kept, int, 1, 2, 7);
+    CL_OK(clReleaseMemObject(count));
 }
 
 TEST(the_caller_can_use_an_allocated_array) {
@@ -140,6 +172,8 @@ TEST(opencl_numbers_describe_the_block_that_was_asked_for) {
 
 #define ADOPTED(name) cmocka_unit_test_setup_teardown(name, adopt, give_back)
 SUITE(ADOPTED(calls_keep_their_place_in_the_callers_queue), ADOPTED(the_caller_can_use_an_allocated_array),
+      ADOPTED(a_host_input_is_read_after_what_the_queue_writes_to_it),
+      ADOPTED(a_count_may_lie_where_the_host_cannot_read),
       ADOPTED(a_queue_outlives_the_context_and_the_context_a_released_queue),
       ADOPTED(sub_buffers_are_parts_of_their_parent), ADOPTED(unusable_buffers_are_refused),
       ADOPTED(narrow_warps_on_a_cpu_refuse_buffers_of_2_gib), ADOPTED(unusable_queues_are_refused),

@@ -74,8 +74,8 @@ typedef struct {
     bool may_have_faulted;    /* since faults were last reported */
     lw_fault *fault;          /* as the host sees it */
     lw_buffer fault_buffer;   /* as kernels do */
-    lw_mailbox *mailbox;
-    bool reaches_mailbox; /* kernels do, at the same address */
+    lw_mailbox *mailbox;      /* NULL on an imagined device */
+    bool reaches_mailbox;     /* kernels do, at the same address */
     void *stream;
 } lw_device;
 

@@ -47,7 +47,7 @@ static size_t reserve(size_t *total, size_t size, uintptr_t like) {
 static char *find_letter(lw_mailbox *mailbox, size_t *used, const lw_host_span *span) {
     size_t total = *used;
     const size_t size = span->end - span->begin, offset = reserve(&total, size, span->begin);
-    if (size >= LW_BOUNCED_BYTES || total > sizeof mailbox->bytes) return NULL;
+    if (!mailbox || size >= LW_BOUNCED_BYTES || total > sizeof mailbox->bytes) return NULL;
     *used = total;
     return mailbox->bytes + offset;
 }

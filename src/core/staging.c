@@ -69,6 +69,20 @@ static lw_status upload(const lw_call *call, const lw_host_span *span) {
     return span->is_direct ? LW_OK : copy(call, job);
 }
 
+/* The host itself copies into pinned memory, and what is queued may still write the array. */
+static lw_status await_writers(const lw_call *call) { return call->ctx->device->backend->wait(call->ctx->device); }
+
+static lw_status upload_all(const lw_call *call, const lw_places *places) {
+    bool has_waited = false;
+    for (const lw_host_span *span = places->spans; span < places->spans + places->span_count; span++) {
+        if (!span->is_uploaded) continue;
+        if (!has_waited) LW_TRY(await_writers(call));
+        has_waited = true;
+        LW_TRY(upload(call, span));
+    }
+    return LW_OK;
+}
+
 lw_status lw_stage_in(lw_call *call) {
     lw_places places;
     lw_find_places(call, &places);
@@ -79,8 +93,7 @@ lw_status lw_stage_in(lw_call *call) {
     const lw_region *end = call->regions + call->region_count;
     for (lw_region *region = call->regions; region < end; region++)
         if (!region->node.shape || lw_is_staged(call, region)) place_region(call, &places, region);
-    for (const lw_host_span *span = places.spans; span < places.spans + places.span_count; span++)
-        if (span->is_uploaded) LW_TRY(upload(call, span));
+    LW_TRY(upload_all(call, &places));
     for (const lw_region *region = call->regions; region < end; region++)
         if (region->access & LW_SNAPSHOT) LW_TRY(take_snapshot(call, region, places.offsets[region - call->regions]));
     call->may_have_written = true;
@@ -198,8 +211,9 @@ lw_status lw_transfer(lw_call *call) {
     const bool is_upload = lw_is_staged(call, &call->regions[0]);
     const lw_region *host = &call->regions[!is_upload], *device = &call->regions[is_upload];
     const lw_copy_job job = {place_of(call, device, 0), (void *)host->address, host->size, is_upload};
-    const lw_status status = start(call);
+    lw_status status = start(call);
     if (call->ctx->is_dry) return status;
+    if (status == LW_OK && is_upload && job.size >= LW_BOUNCED_BYTES) status = await_writers(call);
     call->may_have_written = status == LW_OK;
     return finish(call, wait_for_host_memory(call, status == LW_OK ? copy(call, job) : status));
 }

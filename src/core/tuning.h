@@ -72,8 +72,8 @@ enum {
     LW_MAX_SORTED_ITEM_BYTES = 80,  /* of a key and its value; past this, values are fetched by their sorted indices */
     LW_MAX_EAGER_KEY_BYTES = 16,    /* of a struct or zip whose fields are all compared, with no branch */
     LW_LEAST_COMPARED_ITEMS = 2048, /* more keys of several words are compared too, */
-    LW_MOST_COMPARED_ITEMS = 1024,  /* up to this many for each multiprocessor */
-    LW_MAX_RADIX_KEY_BYTES = 32,    /* wider keys are compared */
+    LW_MOST_COMPARED_ITEMS = 1 << 17, /* up to this many */
+    LW_MAX_RADIX_KEY_BYTES = 32,      /* wider keys are compared */
 
     /* The radix sort on a GPU. A tile, or a leaf, is what one block holds. */
     LW_RADIX_THREADS = 512,

@@ -9,18 +9,28 @@ void lw_emit_padding(lw_program *program, uint64_t begin, uint64_t end) {
     }
 }
 
-/* Padding between fields is left unnamed, since initialisers go by position. */
+/* Padding is named only in a union's second member, which no initialiser reaches. Around a field that is no number, a
+ * union would change what braces mean. */
+static void declare_field(lw_program *program, const lw_field *field, uint64_t next_offset) {
+    const lw_name type = lw_emit_type(program, field->type);
+    const uint64_t end = field->offset + field->length * lw_size_of(field->type);
+    const bool is_padded =
+        program->device->speaks_opencl_c && end < next_offset && !field->bounds && !lw_is_record(field->type);
+    if (field->alias || is_padded) lw_emit(program, " union {");
+    lw_emit(program, " %s %s%s;", type.text, field->name, field->bounds ? field->bounds : "");
+    if (field->alias) lw_emit(program, " %s %s;", type.text, field->alias);
+    if (is_padded) {
+        lw_emit(program, " struct { %s number;", type.text);
+        lw_emit_padding(program, end, next_offset);
+        lw_emit(program, " } lw_padded_%u_;", (unsigned)field->offset);
+    }
+    if (field->alias || is_padded) lw_emit(program, " };");
+}
+
 static void declare_record(lw_program *program, const lw_type_info *info, const char *name) {
     lw_emit(program, "typedef struct {");
-    for (const lw_field *field = info->fields; field < info->fields + info->field_count; field++) {
-        const lw_name type = lw_emit_type(program, field->type);
-        if (field->alias)
-            lw_emit(program, " union { %s %s, %s; };", type.text, field->name, field->alias);
-        else
-            lw_emit(program, " %s %s%s;", type.text, field->name, field->bounds ? field->bounds : "");
-    }
-    const lw_field *last = info->fields + info->field_count - 1;
-    lw_emit_padding(program, last->offset + last->length * lw_size_of(last->type), info->size);
+    for (unsigned k = 0; k < info->field_count; k++)
+        declare_field(program, &info->fields[k], k + 1 < info->field_count ? info->fields[k + 1].offset : info->size);
     lw_emit(program,
             " } %s;\nLW_STATIC_ASSERT(sizeof(%s) == %u && __alignof__(%s) == %u, \"%s has another layout here\");\n",
             name, name, info->size, name, info->alignment, info->name);

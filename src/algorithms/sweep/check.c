@@ -24,7 +24,9 @@ static lw_status add_outputs(lw_sweep_job *job) {
     const bool is_whole = request->is_partition || (LW_SCANS(request->kind) && !request->segments);
     const bool is_sparse = request->kind >= LW_INCLUSIVE && !is_whole;
     LW_TRY(lw_call_add_given(&job->call, "count", request->count, LW_WRITE, &job->counter));
-    const bool has_counter = job->counter.shape && lw_is_memory(job->counter.shape);
+    /* Someone else's buffer may be closed to the host. */
+    const bool has_counter =
+        job->counter.shape && lw_is_memory(job->counter.shape) && job->counter.shape->kind != LW_SHAPE_CL_MEM;
     if (has_counter) job->call.counter = &job->call.regions[job->call.region_count - 1];
     const unsigned sparse = LW_WRITE | LW_SPARSE, counted = has_counter ? sparse | LW_COUNTED : sparse;
     LW_TRY(lw_call_add(&job->call, name, &request->output->term, is_sparse ? counted : LW_WRITE, &job->output));
