@@ -30,7 +30,11 @@ LW_STATIC_ASSERT(sizeof(lw_state) == LW_STATE_SIZE, "the plan has another size o
 /* With no identity, the state of no items must be told apart. */
 typedef struct {
     lw_state state;
+#if defined(LW_TARGET_OPENCL)
+    lw_u32 exists; /* for less padding: see lw_emit_padding */
+#else
     lw_bool exists;
+#endif
 } lw_prefix;
 
 /* The marks of a tile that has no items. With sound offsets a head follows, but bad ones must not make it an operand.
