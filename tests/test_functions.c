@@ -160,13 +160,15 @@ TEST(c_idioms_work_on_every_compiler) {
     OK(lw_transform(ctx, lw_host(LW_TYPE(matrix), &m, 1), lw_discard(1), LW_FN("x.at[0][0]")));
 }
 
-LW_STRUCT(gapped, int8_t low; int32_t middle; int16_t high;);
+LW_STRUCT(gapped, int8_t low; int64_t middle; int8_t high, odd;);
 LW_STRUCT(around_gaps, gapped inner; int16_t last;);
 
 TEST(initialisers_pass_over_padding) {
     around_gaps item;
-    OK(lw_transform(ctx, lw_indices(1), lw_host(LW_TYPE(around_gaps), &item, 1), LW_FN("(around_gaps){1, 2, 3, 4}")));
-    assert_true(item.inner.low == 1 && item.inner.middle == 2 && item.inner.high == 3 && item.last == 4);
+    OK(lw_transform(ctx, lw_indices(1), lw_host(LW_TYPE(around_gaps), &item, 1),
+                    LW_FN("(around_gaps){1, 2, 3, 4, 5}")));
+    assert_true(item.inner.low == 1 && item.inner.middle == 2 && item.inner.high == 3 && item.inner.odd == 4 &&
+                item.last == 5);
 }
 
 TEST(results_round_to_16_bits_once) {

@@ -104,7 +104,8 @@ struct zip_fields {
     }
     template <class Item> BOTH static auto &second(Item &x) { return cuda::std::get<1>(x); }
     static const form &read() {
-        static const form items = {"zip of u32 and u16", {LW_U32, LW_U16}, "(lw_result){key >> 12, (lw_u16)(key & 4095)}"};
+        static const form items = {
+            "zip of u32 and u16", {LW_U32, LW_U16}, "(lw_result){key >> 12, (lw_u16)(key & 4095)}"};
         return items;
     }
     static auto in(const surveyor &h, buffer place) {

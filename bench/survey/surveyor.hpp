@@ -47,14 +47,15 @@ class surveyor : public sweeper {
     // Calls `jobs` with each count that fits, the greatest first so that the peers' scratch is reused.
     void for_each_count(const form &items, const std::function<void(int)> &jobs);
 
-    void time(const char *job, const std::vector<operand> &operands, const std::function<lw_status(const arrays &)> &ours,
-              const contender &peer);
-    void time(const char *job, const operand &only, const std::function<lw_status(const arrays &)> &ours, const contender &peer) {
+    void time(const char *job, const std::vector<operand> &operands,
+              const std::function<lw_status(const arrays &)> &ours, const contender &peer);
+    void time(const char *job, const operand &only, const std::function<lw_status(const arrays &)> &ours,
+              const contender &peer) {
         time(job, std::vector<operand>(1, only), ours, peer);
     }
 
-    // No column starts on an aligned address, and no two buffers are shifted alike. They also start far apart within a page,
-    // or else a CPU would take each load for the last store.
+    // No column starts on an aligned address, and no two buffers are shifted alike. They also start far apart within a
+    // page, or else a CPU would take each load for the last store.
     size_t offset(buffer place, size_t column, size_t alignment) const {
         return column * (large / 2) + (2 * place + 1) * alignment + 832 * place;
     }

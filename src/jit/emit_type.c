@@ -19,11 +19,9 @@ static void declare_field(lw_program *program, const lw_field *field, uint64_t n
     if (field->alias || is_padded) lw_emit(program, " union {");
     lw_emit(program, " %s %s%s;", type.text, field->name, field->bounds ? field->bounds : "");
     if (field->alias) lw_emit(program, " %s %s;", type.text, field->alias);
-    if (is_padded) {
-        lw_emit(program, " struct { %s number;", type.text);
-        lw_emit_padding(program, end, next_offset);
-        lw_emit(program, " } lw_padded_%u_;", (unsigned)field->offset);
-    }
+    if (is_padded)
+        lw_emit(program, " %s lw_padded_%u_[%u];", type.text, (unsigned)field->offset,
+                (unsigned)((next_offset - field->offset) / lw_size_of(field->type)));
     if (field->alias || is_padded) lw_emit(program, " };");
 }
 
