@@ -167,6 +167,7 @@ lw_status lw_cl_describe(opencl_device *opencl) {
     device->info.has_64_bit_atomics =
         has(&texts, "cl_khr_int64_base_atomics") && has(&texts, "cl_khr_int64_extended_atomics");
     device->keeps_blocks_running &= device->info.has_64_bit_atomics;
+    opencl->places_buffers = has(&texts, "cl_nv_create_buffer");
     opencl->is_discrete = !lw_shares_host_memory(id);
     LW_TRY(choose_warps(opencl, &texts));
     LW_TRY(find_limits(opencl));

@@ -5,12 +5,6 @@
 #include "backends/bounce.h"
 #include "backends/opencl/loader.h"
 
-/* What small copies go to. Into pageable memory they would take several times as long. */
-typedef struct {
-    lw_mailbox mailbox;
-    lw_fault fetched;
-} lw_cl_post;
-
 typedef struct {
     lw_device base;
     cl_device_id id;
@@ -19,11 +13,12 @@ typedef struct {
     char options[256];
     size_t max_allocation, max_argument_bytes;
     bool is_discrete;
+    bool places_buffers;    /* by clCreateBufferNV */
     bool chooses_warp_size; /* its compiler does, for each kernel, so info.warp_size must be checked */
     bool cuts_offsets;      /* its compiler may reduce an offset in a buffer to 32 bits with a sign */
     lw_fault fault;
     lw_bounce_buffer bounce[LW_BOUNCE_BUFFERS];
-    lw_bounce_buffer post; /* an lw_cl_post */
+    lw_bounce_buffer mailbox;
     cl_program last_built; /* from source, so that loading its binary need not build again */
     lw_hash last_binary;
 } opencl_device;
@@ -40,6 +35,8 @@ lw_status lw_cl_copy(lw_device *device, lw_copy_job copy);
 lw_status lw_cl_copy_within(lw_device *device, lw_location to, lw_location from, size_t size);
 lw_status lw_cl_resolve(lw_device *device, lw_location *place, size_t size, lw_use use);
 lw_status lw_cl_pin(lw_device *device, cl_command_queue queue, size_t size, lw_bounce_buffer *pinned);
+/* A buffer that stays in the host's memory, as far as the driver can be told so. */
+lw_status lw_cl_allocate_on_host(lw_device *device, size_t size, lw_buffer *buffer);
 void lw_cl_unpin_all(lw_device *device);
 
 /* In kernel.c */

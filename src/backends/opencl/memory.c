@@ -72,6 +72,20 @@ lw_status lw_cl_resolve(lw_device *device, lw_location *place, size_t size, lw_u
     return (uintptr_t)host % 16 ? lw_refuse("its cl_mem uses host memory that is not aligned to 16 bytes") : LW_OK;
 }
 
+/* NVIDIA's driver moves a CL_MEM_ALLOC_HOST_PTR buffer to the device. Khronos' headers lack its extension. */
+lw_status lw_cl_allocate_on_host(lw_device *device, size_t size, lw_buffer *buffer) {
+    enum { MEM_LOCATION_HOST_NV = 1 };
+    const opencl_device *opencl = opencl_of(device);
+    if (!opencl->places_buffers)
+        return CREATE(*buffer, CreateBuffer, opencl->context, CL_MEM_ALLOC_HOST_PTR, size, NULL);
+    cl_mem (*create)(cl_context, cl_mem_flags, cl_bitfield, size_t, void *, cl_int *);
+    *(void **)&create = lw_cl.GetExtensionFunctionAddressForPlatform(
+        DEVICE_INFO(opencl->id, cl_platform_id, CL_DEVICE_PLATFORM), "clCreateBufferNV");
+    cl_int result = CL_INVALID_OPERATION;
+    *buffer = create ? create(opencl->context, CL_MEM_READ_WRITE, MEM_LOCATION_HOST_NV, size, NULL, &result) : NULL;
+    return lw_cl_status(result, "clCreateBufferNV");
+}
+
 /* Drivers pin the memory of such a buffer, and know it again when a copy names it. */
 lw_status lw_cl_pin(lw_device *device, cl_command_queue queue, size_t size, lw_bounce_buffer *pinned) {
     if (!pinned->handle)
@@ -94,7 +108,7 @@ static void unpin(lw_device *device, const lw_bounce_buffer *pinned) {
 void lw_cl_unpin_all(lw_device *device) {
     if (lw_has_forked(&lw_cl.state)) return;
     for (unsigned k = 0; k < LW_BOUNCE_BUFFERS; k++) unpin(device, &opencl_of(device)->bounce[k]);
-    unpin(device, &opencl_of(device)->post);
+    unpin(device, &opencl_of(device)->mailbox);
 }
 
 static lw_status queue_copy(lw_device *device, lw_copy_job copy, lw_bounce_buffer *bounce) {

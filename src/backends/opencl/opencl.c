@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* All who open a device share one cl_context, so that they can use each other's arrays. */
 static struct {
@@ -60,25 +61,34 @@ static lw_status retain_queue(opencl_device *opencl, cl_command_queue queue) {
     return LW_OK;
 }
 
-/* Mapping waits for its queue, and the caller's may be held up. */
-static lw_status make_post(opencl_device *opencl) {
-    cl_command_queue idle;
-    LW_TRY(CREATE(idle, CreateCommandQueue, opencl->context, opencl->id, 0));
-    const lw_status status = lw_cl_pin(&opencl->base, idle, sizeof(lw_cl_post), &opencl->post);
-    RELEASE(CommandQueue, idle);
-    if (status == LW_OK) opencl->base.mailbox = &((lw_cl_post *)opencl->post.memory)->mailbox;
-    return status;
+static lw_status clear_fault_buffer(lw_device *device, cl_command_queue queue) {
+    void *record;
+    LW_TRY(CREATE(record, EnqueueMapBuffer, queue, device->fault_buffer, CL_TRUE, CL_MAP_WRITE, 0, sizeof(lw_fault), 0,
+                  NULL, NULL));
+    memset(record, 0, sizeof(lw_fault));
+    LW_TRY(CALL(EnqueueUnmapMemObject, queue, device->fault_buffer, record, 0, NULL, NULL));
+    return CALL(Finish, queue);
+}
+
+static lw_status make_host_buffers(opencl_device *opencl, cl_command_queue queue) {
+    lw_device *device = &opencl->base;
+    LW_TRY(lw_cl_pin(device, queue, sizeof(lw_mailbox), &opencl->mailbox));
+    device->mailbox = opencl->mailbox.memory;
+    LW_TRY(lw_cl_allocate_on_host(device, sizeof(lw_fault), &device->fault_buffer));
+    return clear_fault_buffer(device, queue);
 }
 
 static lw_status start(opencl_device *opencl, int number, cl_command_queue queue) {
-    lw_device *device = &opencl->base;
     LW_TRY(lw_cl_describe(opencl));
     LW_TRY(queue ? retain_queue(opencl, queue) : make_queue(opencl, number));
-    device->memory_space = (uintptr_t)opencl->context;
-    device->fault = &opencl->fault;
-    LW_TRY(make_post(opencl));
-    return CREATE(device->fault_buffer, CreateBuffer, opencl->context, CL_MEM_COPY_HOST_PTR, sizeof(lw_fault),
-                  device->fault);
+    opencl->base.memory_space = (uintptr_t)opencl->context;
+    opencl->base.fault = &opencl->fault;
+    /* Mapping waits for its queue, and the caller's may be held up. */
+    cl_command_queue idle;
+    LW_TRY(CREATE(idle, CreateCommandQueue, opencl->context, opencl->id, 0));
+    const lw_status status = make_host_buffers(opencl, idle);
+    RELEASE(CommandQueue, idle);
+    return status;
 }
 
 static lw_status open_on(cl_device_id id, int number, cl_command_queue queue, lw_device **device) {
@@ -125,19 +135,18 @@ static lw_status adopt(void *stream, int *variant, lw_device **device) {
     return open_on(id, *variant, stream, device);
 }
 
-/* The fault record is on the device, and is fetched only after kernels that can fill it. */
+/* The fault record is mapped only after kernels that can fill it. */
 static lw_status wait(lw_device *device) {
-    static const lw_fault none;
-    opencl_device *opencl = opencl_of(device);
-    lw_fault *found = &((lw_cl_post *)opencl->post.memory)->fetched;
-    if (device->may_have_faulted)
-        LW_TRY(CALL(EnqueueReadBuffer, device->stream, device->fault_buffer, CL_FALSE, 0, sizeof *found, found, 0, NULL,
-                    NULL));
-    LW_TRY(CALL(Finish, device->stream));
-    if (!device->may_have_faulted || !found->call) return LW_OK;
-    if (!opencl->fault.call) opencl->fault = *found;
-    return CALL(EnqueueWriteBuffer, device->stream, device->fault_buffer, CL_TRUE, 0, sizeof none, &none, 0, NULL,
-                NULL);
+    if (!device->may_have_faulted) return CALL(Finish, device->stream);
+    lw_fault *record, found = {0};
+    LW_TRY(CREATE(record, EnqueueMapBuffer, device->stream, device->fault_buffer, CL_FALSE, CL_MAP_READ, 0,
+                  sizeof found, 0, NULL, NULL));
+    const lw_status status = CALL(Finish, device->stream);
+    if (status == LW_OK) found = *record;
+    LW_TRY(CALL(EnqueueUnmapMemObject, device->stream, device->fault_buffer, record, 0, NULL, NULL));
+    if (!found.call) return status;
+    if (!device->fault->call) *device->fault = found;
+    return clear_fault_buffer(device, device->stream);
 }
 
 const lw_backend lw_opencl_backend = {
