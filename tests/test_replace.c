@@ -49,6 +49,27 @@ TEST(every_call_with_mixed_types) {
         }
 }
 
+LW_STRUCT(point, int32_t x, y, z;);
+
+/* A warp stores few hits one by one, and many in whole runs. */
+TEST(a_stencil_may_have_hits_at_any_density) {
+    const size_t count = device()->is_gpu ? 300007 : 9001;
+    const point fresh = {1, 2, 3};
+    const lw_function is_zero = LW_FN("x == 0");
+    for (unsigned range = 1; range < 120; range *= 3) {
+        sample stencil = scalar_sample(LW_U8, count, range), numbers = scalar_sample(LW_I32, count, 1000),
+               points = make_sample(LW_TYPE(point), 4, count);
+        OK(lw_replace_if_stencil(ctx, publish(&numbers), publish(&stencil), is_zero, LW_VALUE(-5000)));
+        OK(lw_replace_if_stencil(ctx, publish(&points), stencil.array, is_zero, LW_TYPED(LW_TYPE(point), fresh)));
+        for (size_t i = 0; i < count; i++) {
+            if (number_of(&stencil, i) != 0) continue;
+            set_number(&numbers, i, -5000);
+            memcpy(item_of(&points, i), &fresh, sizeof fresh);
+        }
+        CHECK(stencil), CHECK(numbers), CHECK(points);
+    }
+}
+
 TEST(nan_matches_nan_and_other_bits_stay) {
     uint32_t bits[] = {0x7FC00000, 0xFFC00001, 0x80000000, 0x3F800000, 0x7F800001};
     const lw_array floats = lw_host(LW_F32, bits, 5);
@@ -118,5 +139,6 @@ TEST(values_must_fit) {
     assert_true(bytes[1] == 'a' && wide[0] == UINT64_MAX - 1);
 }
 
-SUITE(T(every_scalar_type), T(every_call_with_mixed_types), T(nan_matches_nan_and_other_bits_stay),
-      T(structs_match_by_field), T(zips_match_and_change_together), T(values_must_fit))
+SUITE(T(every_scalar_type), T(every_call_with_mixed_types), T(a_stencil_may_have_hits_at_any_density),
+      T(nan_matches_nan_and_other_bits_stay), T(structs_match_by_field), T(zips_match_and_change_together),
+      T(values_must_fit))

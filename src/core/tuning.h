@@ -12,6 +12,8 @@ enum {
     LW_MAX_TILE_BYTES = 16384,   /* of shared memory for a transposition */
     LW_BYTES_IN_FLIGHT = 32,     /* that a thread loads before it computes */
     LW_MAX_RUNS = 4,
+    LW_SPARSE_LANE_SHARE = 2,    /* where no more of a warp has a stencil's hits, numbers are stored one by one, */
+    LW_LEAST_LONE_HIT_SIZE = 12, /* and items of this size always are */
     /* In place, items of these sizes gain more from a store soon after the load than from a second run. */
     LW_MIN_PROMPT_SIZE = 2,
     LW_MAX_PROMPT_SIZE = 8,
@@ -22,6 +24,7 @@ enum {
     LW_SWEEP_THREADS = 256,
     LW_RESIDENT_TILES = 4,      /* that share a multiprocessor's shared memory and registers */
     LW_LEAN_RESIDENT_TILES = 5, /* for items of 4, 8 or 16 bytes */
+    LW_RESIDENT_RUN_TILES = 3,  /* for the lengths of runs */
     LW_MAX_LEAN_STATE = 16,     /* bytes; past this, registers are not limited */
     LW_LEAST_TILE_BYTES = 16 << 10,
     LW_RESERVED_SHARED_BYTES = 1024, /* by the driver, for each block */
@@ -38,6 +41,9 @@ enum {
     LW_SNAP_ITEMS = 32,            /* how far a tile's start may move, to a segment's or to an aligned item */
     LW_SHORT_SEGMENT_ITEMS = 32,   /* the longest that one thread reduces */
     LW_SHORT_SEGMENT_MEAN = 10,    /* of a tile whose threads try that */
+    LW_SEGMENT_BLOCKS = 8,         /* for each multiprocessor; so few segments get a block each, */
+    LW_SEGMENT_RUN_BYTES = 128,    /* if all the items are no more than this for each thread of one, */
+    LW_INTERLEAVED_BYTES = 512,    /* or than this where they may change places */
     LW_SEARCH_TILE_SHARE = 10,     /* a sweep that may stop early has smaller tiles, */
     LW_SEARCHING_BLOCKS = 4,       /* and this many blocks for each multiprocessor */
     LW_FEW_RESULTS = 8,            /* for each lane; so few are stored one by one */
@@ -47,7 +53,8 @@ enum {
     /* Sweeps with a thread for each tile. */
     LW_CPU_TILE_BYTES = 64 << 10, /* of the widest array */
     LW_CPU_SWEEP_BATCH_BYTES = 2048,
-    LW_SERIAL_TILE_BYTES = 1024, /* the same on other devices */
+    LW_CPU_FEWEST_VECTOR_ITEMS = 4, /* of a segment */
+    LW_SERIAL_TILE_BYTES = 1024,    /* the same on other devices */
     LW_SERIAL_THREADS = 32,
     LW_SERIAL_RADIX_BITS = 3,
 
@@ -74,6 +81,13 @@ enum {
     LW_LEAST_COMPARED_ITEMS = 2048, /* more keys of several words are compared too, */
     LW_MOST_COMPARED_ITEMS = 1 << 17, /* up to this many */
     LW_MAX_RADIX_KEY_BYTES = 32,      /* wider keys are compared */
+
+    /* Sorts that count each item's place. */
+    LW_MOST_PLACED_ITEMS = 1 << 14, /* between offsets, on a GPU */
+    LW_FEW_PLACED_ITEMS = 512,      /* and elsewhere */
+    LW_PLACING_LANES = 8,           /* for each of those */
+    LW_LONGEST_PLACED_ROW = 6,
+    LW_PLACING_BLOCKS = 32, /* for each multiprocessor, at the most */
 
     /* The radix sort on a GPU. A tile, or a leaf, is what one block holds. */
     LW_RADIX_THREADS = 512,
@@ -119,11 +133,13 @@ enum {
     LW_SCATTERED_BITS = 16,          /* if its codes have no more than this, */
     LW_SCATTERED_TILES = 4,          /* or it has no more than this for each multiprocessor, */
     LW_SCATTERED_WIDE_TILES = 2,     /* or than this with codes of over 32 bits. */
+    LW_SKEWED_SCATTER_TILES = 16,    /* Up to this, with shorter codes, if its sample calls for splitters. */
     LW_SMALL_SCATTER_SHARE = 2560,   /* With up to this many items for each, */
     LW_SMALL_SCATTER_ITEMS = 4,      /* a thread has these. */
     LW_LARGE_SCATTER_TILES = 8,      /* With values and more tiles than this for each, */
     LW_LARGE_SCATTER_THREADS = 1024, /* it has one block of these, whose longer runs share fewer sectors. */
-    LW_COUNTING_LEAD = 2,            /* in tiles, of the prefetches in a strip */
+    LW_CLEARING_BLOCKS = 16,
+    LW_COUNTING_LEAD = 2, /* in tiles, of the prefetches in a strip */
 
     /* Histograms. */
     LW_COUNTING_THREADS = 1024,           /* on each multiprocessor */
@@ -157,6 +173,7 @@ enum {
     LW_CPU_MOST_CACHE_BYTES = 128 << 20, /* writes past it. */
     LW_CPU_PARALLEL_WORK = 512 << 10,    /* less stays on one thread */
     LW_INDEXING_WORK = 32,
+    LW_UNVECTORISED_WORK = 32,
     LW_CALL_WORK = 32,
     LW_LOOP_WORK = 2048
 };

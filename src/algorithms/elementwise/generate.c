@@ -19,6 +19,7 @@ static void define_streams(lw_program *program, const lw_pass *pass) {
             pass->threads);
     lw_emit(program, "#define LW_IS_PIECEWISE %d\n#define LW_SKIPS_MISSES %d\n#define LW_IS_PERMUTED %d\n",
             pass->is_piecewise, pass->job->skips_misses, pass->is_permuted);
+    lw_emit(program, "#define LW_SPARSE_LANES %u\n", pass->sparse_lanes);
     lw_emit_file(program, "algorithms/elementwise/row.h");
 }
 

@@ -4,16 +4,19 @@
 
 enum { LW_TILE_ITEMS = LW_THREADS * LW_RUNS * LW_RUN };
 
+LW_DEVICE void lw_finish_item(lw_env *env, lw_i64 i, lw_row *row, lw_bool is_hit) {
+    if (LW_SKIPS_MISSES && !is_hit) return;
+    lw_load_row(env, i, row, LW_LOAD_ON_HIT);
+    lw_step(env, i, row, is_hit);
+#define LW_STORE_ITEM(word, type, alignment, load, is_stored) \
+    if (is_stored) LW_ITEMS_OF(word, type)[i] = row->stream_##word;
+    LW_STREAMS(LW_STORE_ITEM)
+}
+
 LW_DEVICE void lw_do_item(lw_env *env, lw_i64 i) {
     lw_row row;
     lw_load_row(env, i, &row, LW_LOAD_ALWAYS);
-    const lw_bool is_hit = lw_is_hit(env, i, &row);
-    if (LW_SKIPS_MISSES && !is_hit) return;
-    lw_load_row(env, i, &row, LW_LOAD_ON_HIT);
-    lw_step(env, i, &row, is_hit);
-#define LW_STORE_ITEM(word, type, alignment, load, is_stored) \
-    if (is_stored) LW_ITEMS_OF(word, type)[i] = row.stream_##word;
-    LW_STREAMS(LW_STORE_ITEM)
+    lw_finish_item(env, i, &row, lw_is_hit(env, i, &row));
 }
 
 #if LW_IS_PIECEWISE
@@ -78,6 +81,17 @@ LW_DEVICE lw_movers lw_storers(const lw_env *env, lw_bool has_hit) {
     return is_paired ? lw_make_movers(lw_has_lane(pairs, lw_lane()), pairs) : lw_make_movers(has_hit, hits);
 }
 
+/* Where a warp has few hits, storing them alone costs less than loading their runs. */
+LW_DEVICE void lw_finish_sparse_run(lw_env *env, lw_i64 first, lw_runs *runs) {
+    if (!runs->changed.lanes || lw_count_bits(runs->changed.lanes) > LW_SPARSE_LANES) return;
+    LW_EACH_ITEM_(LW_RUN) {
+        lw_row row;
+        lw_get_row(runs, lw_k_, &row, LW_LOAD_ALWAYS);
+        lw_finish_item(env, first + lw_k_, &row, runs->is_hit[lw_k_]);
+    }
+    runs->changed = lw_make_movers(false, 0);
+}
+
 LW_DEVICE void lw_test_run(lw_env *env, lw_i64 first, lw_runs *runs) {
     lw_finish_loads(env, runs, LW_LOAD_ALWAYS);
     lw_bool has_hit = false;
@@ -89,6 +103,7 @@ LW_DEVICE void lw_test_run(lw_env *env, lw_i64 first, lw_runs *runs) {
         has_hit |= runs->is_hit[k];
     }
     runs->changed = LW_SKIPS_MISSES ? lw_storers(env, has_hit) : lw_everyone();
+    if (LW_SPARSE_LANES) lw_finish_sparse_run(env, first, runs);
     lw_start_loads(env, first, runs, LW_LOAD_ON_HIT, runs->changed);
 }
 

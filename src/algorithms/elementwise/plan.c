@@ -42,9 +42,12 @@ static bool has_permute(const lw_shape *shape) {
     return shape && shape->kind == LW_SHAPE_PERMUTE;
 }
 
+static bool is_stored_by_stencil(const lw_job *job) { return job->skips_misses && job->stencil.shape; }
+
 static uint32_t choose_gpu_run(const lw_pass *pass, uint32_t widest, uint32_t narrowest) {
     /* Neighbouring lanes take neighbouring items of a scatter, whose stores then merge where indices are close. */
     if (!pass->is_piecewise || pass->is_permuted) return 1;
+    if (is_stored_by_stencil(pass->job) && widest >= LW_LEAST_LONE_HIT_SIZE) return 1;
     uint32_t run = 1;
     while (run * widest % 4 && 2 * run * widest <= LW_MAX_PIECEWISE_SIZE) run *= 2;
     while (run * widest % 16 && 2 * run * widest <= LW_MAX_RUN_BYTES) run *= 2;
@@ -83,6 +86,7 @@ static void choose_cpu_batch(lw_pass *pass, uint32_t widest) {
 void lw_plan_pass(const lw_job *job, bool is_claiming, lw_pass *pass) {
     pass->job = job;
     pass->is_claiming = is_claiming;
+    pass->sparse_lanes = 0;
     pass->is_permuted = has_permute(job->output.shape);
     find_streams(pass);
     pass->lead = find_lead(pass);
@@ -101,6 +105,8 @@ void lw_plan_pass(const lw_job *job, bool is_claiming, lw_pass *pass) {
         pass->is_piecewise &= device->info.has_independent_warps;
         choose_gpu_tile(pass, widest, narrowest);
         pass->threads = lw_fitting_threads(device, pass->threads);
+        const bool stores_numbers = is_stored_by_stencil(job) && !lw_is_record(job->output.shape->type);
+        if (stores_numbers && pass->run > 1) pass->sparse_lanes = device->info.warp_size / LW_SPARSE_LANE_SHARE;
     }
 
     const lw_node nodes[] = {job->input, job->stencil, job->output, job->function, job->predicate};

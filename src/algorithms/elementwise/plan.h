@@ -36,6 +36,7 @@ typedef struct {
     bool is_piecewise;          /* there are streams, and their items are small enough to move in registers */
     uint32_t threads;           /* of a GPU's block */
     uint32_t run, runs;         /* consecutive items, and how many such runs a GPU thread takes */
+    uint32_t sparse_lanes;      /* with hits in no more lanes, a warp stores them one by one */
     uint64_t bytes_per_item, work_per_item;
 } lw_pass;
 
