@@ -104,6 +104,21 @@ TEST(zips_and_structs_compare_lexicographically) {
     HOLDS(&top, int32_t, 2, 0, 1);
 }
 
+/* Among many items, the second column settles a tie in the first, and a NaN there beats all. */
+TEST(late_records_win_by_a_later_field_or_a_nan) {
+    enum { COUNT = 3000 };
+    static float major[COUNT];
+    static int16_t minor[COUNT];
+    for (int i = 0; i < COUNT; i++) major[i] = i % 500 == 7 ? 1 : 2, minor[i] = i == 1507 || i == 2507 ? 3 : 4;
+    const lw_array pairs = LW_ZIP(ALL(major), ALL(minor));
+    uint32_t index = 0;
+    OK(lw_argmin(ctx, pairs, LW_HOST(&index, 1), NULL));
+    assert_int_equal(index, 1507);
+    major[2222] = NAN;
+    OK(lw_argmin(ctx, pairs, LW_HOST(&index, 1), NULL));
+    assert_int_equal(index, 2222);
+}
+
 TEST(a_nan_stays_in_a_running_minimum) {
     const double items[] = {3, 1, NAN, 0};
     double least[4];
@@ -297,10 +312,11 @@ TEST(with_no_predicate_what_is_not_zero_counts) {
 SUITE(T(built_in_operators_know_their_identities), T(halves_accumulate_in_32_bits),
       T(the_accumulator_is_never_narrower_than_the_input_unless_named), T(matrices_multiply_in_order),
       T(neighbours_differ_in_reverse_and_by_key), T(items_of_any_size_are_selected_whole), T(equal_decides_the_runs),
-      T(structs_are_summed_field_by_field), T(each_column_has_its_own_accumulator),
-      T(zips_and_structs_compare_lexicographically), T(a_nan_stays_in_a_running_minimum),
-      T(struct_keys_compare_by_field_and_not_by_padding), T(with_no_predicate_what_is_not_zero_is_selected),
-      T(any_output_may_be_discarded), T(inputs_offsets_and_keys_need_no_memory), T(inputs_and_outputs_may_be_permuted),
+      T(structs_are_summed_field_by_field), T(late_records_win_by_a_later_field_or_a_nan),
+      T(each_column_has_its_own_accumulator), T(zips_and_structs_compare_lexicographically),
+      T(a_nan_stays_in_a_running_minimum), T(struct_keys_compare_by_field_and_not_by_padding),
+      T(with_no_predicate_what_is_not_zero_is_selected), T(any_output_may_be_discarded),
+      T(inputs_offsets_and_keys_need_no_memory), T(inputs_and_outputs_may_be_permuted),
       T(a_bad_index_in_a_view_is_a_fault), T(repeated_output_indices_leave_one_whole_item),
       T(a_zip_is_selected_in_place_by_one_of_its_columns), T(a_scan_may_overwrite_its_keys),
       T(rows_of_one_item_are_reduced_in_place), T(halves_in_a_struct_add_up_in_32_bits),

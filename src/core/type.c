@@ -149,3 +149,10 @@ lw_type lw_merged_zip(lw_type first, lw_type second) {
     }
     return lw_record_type(NULL, fields, a->field_count);
 }
+
+bool lw_has_only_integers(lw_type type) {
+    const lw_type_info *info = lw_info(type);
+    for (unsigned k = 0; k < info->field_count; k++)
+        if (!lw_has_only_integers(info->fields[k].type)) return false;
+    return lw_is_record(type) || lw_is_integer(type);
+}

@@ -42,6 +42,7 @@ static inline lw_bool lw_is_half(lw_type type) { return type == LW_F16 || type =
 static inline lw_bool lw_is_integer(lw_type type) {
     return lw_info(type)->kind == LW_KIND_SIGNED || lw_info(type)->kind == LW_KIND_UNSIGNED;
 }
+bool lw_has_only_integers(lw_type type);
 /* The narrower of u32 and u64 that holds this count. */
 static inline lw_type lw_counting_type(uint64_t count) { return count >> 32 ? LW_U64 : LW_U32; }
 static inline uint64_t lw_greatest_of(lw_type integer) {

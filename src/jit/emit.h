@@ -9,9 +9,9 @@
 
 /* Declared on first use; after that this emits nothing. */
 lw_name lw_emit_type(lw_program *program, lw_type type);
-/* Nothing for type 0. */
 /* Fields for the padding between two offsets of a struct, where a compiler gains by them. */
 void lw_emit_padding(lw_program *program, uint64_t begin, uint64_t end);
+/* Nothing for type 0. */
 void lw_emit_typedef(lw_program *program, const char *alias, lw_type type);
 /* Typedefs that give the structs within a declared type the names that their user gave them: inside a function, unless
  * a capture has the name, or at file scope if `function` is NULL. */

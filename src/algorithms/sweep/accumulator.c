@@ -47,13 +47,6 @@ static lw_type without_halves(lw_type type) {
     return lw_record_type(NULL, fields, info->field_count);
 }
 
-bool lw_has_only_integers(lw_type type) {
-    const lw_type_info *info = lw_info(type);
-    for (unsigned k = 0; k < info->field_count; k++)
-        if (!lw_has_only_integers(info->fields[k].type)) return false;
-    return lw_is_record(type) || lw_is_integer(type);
-}
-
 lw_type lw_choose_accumulator(lw_type input, lw_type output, lw_built_in built_in, lw_type chosen) {
     const lw_type type = chosen ? lw_working_type(chosen) : accumulator_for(input, output);
     return built_in == LW_BUILT_IN_SUM || built_in == LW_BUILT_IN_PRODUCT ? without_halves(type) : type;

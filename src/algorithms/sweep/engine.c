@@ -109,7 +109,9 @@ static bool is_worth_threads(const lw_sweep_plan *plan) {
     const lw_sweep_job *job = plan->job;
     const lw_node nodes[] = {job->input, job->keys, job->output, job->function, job->predicate, job->equal};
     const uint64_t bytes = plan->rooms.input + plan->rooms.keys + plan->rooms.results;
-    const uint64_t work = bytes + 1 + lw_work_of(nodes, sizeof nodes / sizeof *nodes);
+    const bool is_by_item = lw_is_record(job->accumulator) || (job->accumulator && job->marks == LW_BY_KEYS);
+    const uint64_t work =
+        bytes + (is_by_item ? LW_UNVECTORISED_WORK : 1) + lw_work_of(nodes, sizeof nodes / sizeof *nodes);
     return job->count + job->segment_count > LW_CPU_PARALLEL_WORK / work;
 }
 
@@ -145,7 +147,7 @@ static lw_status run_passes(lw_sweep_job *job, const lw_sweep_plan *plan, lw_ker
     if (plan->stops_early && plan->workers)
         return launch(job, plan, kernel, LW_PASS_FINISH,
                       (lw_range){0, plan->tiles < plan->workers ? plan->tiles : plan->workers});
-    if (!plan->waits && plan->tiles > 1 && !plan->tile_rows) {
+    if (!plan->waits && plan->tiles > 1 && !plan->has_lone_tiles) {
         LW_TRY(launch(job, plan, kernel, LW_PASS_PUBLISH, all));
         uint32_t pass = LW_PASS_FIRST_LEVEL;
         for (uint64_t nodes = plan->tiles >> plan->radix_bits; nodes; nodes >>= plan->radix_bits)

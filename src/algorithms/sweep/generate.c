@@ -1,7 +1,6 @@
 /* Writes the definitions that the files in kernel/ build on. */
 #include "algorithms/sweep/job.h"
 
-#include "core/numbers.h"
 #include "core/tuning.h"
 
 static lw_type type_of(lw_node array) { return array.shape ? array.shape->type : 0; }
@@ -30,6 +29,7 @@ static void define_constants(lw_program *program, const lw_sweep_plan *plan) {
         {"STOPS_EARLY", plan->stops_early},
         {"MAY_SKIP", !LW_COMPACTS(request->kind) && lw_may_stop_early(&job->call)},
         {"IS_DIRECT", plan->is_direct},
+        {"INTERLEAVES", plan->interleaves},
         {"HAS_INIT", request->init != NULL},
         {"COMMUTES", is_of_numbers ? lw_has_identity(built_in) : is_short_sum},
         {"ADDS", is_of_numbers && built_in == LW_BUILT_IN_SUM},
@@ -57,6 +57,7 @@ static void define_constants(lw_program *program, const lw_sweep_plan *plan) {
         {"RESULTS_ROOM", plan->rooms.results},
         {"REST_ROOM", plan->rooms.rest},
         {"BYTES_IN_FLIGHT", LW_SWEEP_BYTES_IN_FLIGHT},
+        {"FEWEST_VECTOR_ITEMS", LW_CPU_FEWEST_VECTOR_ITEMS},
         {"TILE_BYTES", LW_CPU_TILE_BYTES},
         {"BATCH_BYTES", LW_CPU_SWEEP_BATCH_BYTES},
         {"PREFETCH_BYTES", LW_CPU_PREFETCH_BYTES}};
@@ -71,12 +72,11 @@ static void define_constants(lw_program *program, const lw_sweep_plan *plan) {
 }
 
 static void define_state_padding(lw_program *program, const lw_sweep_plan *plan) {
-    const uint64_t value = lw_size_of(plan->job->accumulator), tally = lw_size_of(lw_tally_type(plan->job));
-    const uint64_t marks = lw_parts_of(value, tally) * tally;
+    const uint64_t marks = lw_marks_offset(plan->job);
     lw_emit(program, "#define LW_AFTER_VALUE");
-    lw_emit_padding(program, value, marks);
+    lw_emit_padding(program, lw_size_of(plan->job->accumulator), marks);
     lw_emit(program, "\n#define LW_AFTER_MARKS");
-    lw_emit_padding(program, marks + tally, plan->state_size);
+    lw_emit_padding(program, marks + lw_size_of(lw_tally_type(plan->job)), plan->state_size);
     lw_emit(program, "\n");
 }
 
@@ -135,16 +135,20 @@ static void define_sink(lw_program *program, const lw_sweep_plan *plan, const ch
     lw_emit(program, " }\n");
 }
 
-/* For a CPU, where the operator picks a float, or a number with its place. */
+/* For a CPU, where the operator picks a float, a number with its place, or a record that starts with a number. */
 static void define_contest(lw_program *program, const lw_sweep_job *job) {
     const lw_built_in built_in = job->function.shape->built_in;
     const bool has_place = job->request->measure == LW_AS_ITEM_AND_PLACE;
-    const lw_type number = has_place ? lw_info(job->accumulator)->fields->type : job->accumulator;
-    const bool picks = built_in == LW_BUILT_IN_MIN || built_in == LW_BUILT_IN_MAX;
-    if (has_place ? lw_is_record(number) : !picks || lw_info(number)->kind != LW_KIND_FLOAT) return;
+    const lw_type item = has_place ? lw_info(job->accumulator)->fields->type : job->accumulator;
+    const lw_field *lead = lw_is_record(item) ? lw_info(item)->fields : NULL;
+    const lw_type number = lead ? lead->type : item;
+    if (!has_place && built_in != LW_BUILT_IN_MIN && built_in != LW_BUILT_IN_MAX) return;
+    if (lead ? lead->bounds || lw_is_record(number) : !has_place && lw_is_integer(number)) return;
     lw_emit_typedef(program, "lw_number", number == LW_BOOL ? LW_U8 : lw_working_type(number));
-    lw_emit(program, "#define LW_NUMBER_OF(operand) %s((operand)%s)\n#define LW_BEATS_NUMBER %c\n", lw_widener(number),
-            has_place ? ".item" : "", built_in == LW_BUILT_IN_MIN || built_in == LW_BUILT_IN_ARGMIN ? '<' : '>');
+    lw_emit(program, "#define LW_NUMBER_OF(operand) %s((operand)%s%s%s)\n", lw_widener(number),
+            has_place ? ".item" : "", lead ? "." : "", lead ? lead->name : "");
+    lw_emit(program, "#define %s %c\n", lead ? "LW_BEATS_LEAD" : "LW_BEATS_NUMBER",
+            built_in == LW_BUILT_IN_MIN || built_in == LW_BUILT_IN_ARGMIN ? '<' : '>');
 }
 
 static void define_functions(lw_program *program, const lw_sweep_plan *plan) {

@@ -4,6 +4,7 @@
 
 #include "algorithms/sweep/sweep.h"
 #include "core/built_in.h"
+#include "core/numbers.h"
 #include "jit/emit.h"
 
 enum { LW_MAX_ACCUMULATOR_SIZE = 256 };
@@ -32,6 +33,7 @@ typedef struct {
     bool waits;     /* for other tiles, so that one launch does */
     bool stops_early;
     bool is_direct;       /* a total that is folded in registers: see kernel/direct.h */
+    bool interleaves;     /* the threads of a segment's block: see kernel/segment.h */
     bool prefetches_tile; /* as a block starts, before it has a ticket */
     lw_node source;       /* what a tile keeps of the input: all of it, or the source of its map */
     lw_type result;       /* of the items in the room for results */
@@ -39,6 +41,7 @@ typedef struct {
     uint32_t threads, pack, group, most_steps, resident_blocks, radix_bits, snap, state_size;
     /* And these from the count too. A GPU thread's run is `steps` groups of items. */
     uint32_t steps, capacity, shared_bytes, workers, tile_rows, reach;
+    bool has_lone_tiles; /* which share nothing */
     uint64_t tiles;
 } lw_sweep_plan;
 
@@ -50,6 +53,11 @@ static inline lw_type lw_tested_type(const lw_sweep_job *job) {
 /* Of a state's marks. */
 static inline lw_type lw_tally_type(const lw_sweep_job *job) {
     return LW_COMPACTS(job->request->kind) ? lw_counting_type(job->count) : LW_U32;
+}
+
+static inline uint32_t lw_marks_offset(const lw_sweep_job *job) {
+    const size_t tally = lw_size_of(lw_tally_type(job));
+    return (uint32_t)(lw_parts_of(lw_size_of(job->accumulator), tally) * tally);
 }
 
 /* Of the items that a compaction moves as they are. */
@@ -68,7 +76,6 @@ static inline bool lw_is_plain(lw_node array, lw_type type) {
 
 /* The type that an operator works in. `chosen` may be 0. */
 lw_type lw_choose_accumulator(lw_type input, lw_type output, lw_built_in built_in, lw_type chosen);
-bool lw_has_only_integers(lw_type type);
 lw_status lw_check_sweep(lw_context *ctx, const lw_sweep *request, lw_sweep_job *job);
 void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan);
 /* An lw_recipe's generator, for an lw_sweep_plan. */

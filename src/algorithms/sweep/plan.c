@@ -20,7 +20,7 @@ static uint32_t state_size(const lw_sweep_job *job) {
     const lw_type_info *value = lw_info(job->accumulator);
     if (job->marks == LW_BY_NOTHING) return value->size;
     const uint32_t tally = (uint32_t)lw_size_of(lw_tally_type(job));
-    return round_up(round_up(value->size, tally) + tally, larger(value->alignment, tally));
+    return round_up(lw_marks_offset(job) + tally, larger(value->alignment, tally));
 }
 
 static void find_rooms(lw_sweep_plan *plan) {
@@ -163,21 +163,25 @@ static bool plan_rooms(lw_sweep_plan *plan, const lw_device *device, uint32_t bl
     return true;
 }
 
+static uint32_t choose_resident_tiles(const lw_sweep_plan *plan) {
+    if (plan->job->marks == LW_BY_OFFSETS) return 2 * LW_RESIDENT_TILES;
+    if (plan->job->request->kind == LW_RUN_TOTALS && !plan->rooms.input) return LW_RESIDENT_RUN_TILES;
+    /* Narrow or odd items and busy views take more registers, and large accumulators as many as they can get. */
+    const bool is_lean = plan->pack <= 4 && plan->pack * widest_of(plan->rooms) <= 16 && !plan->source.shape->work;
+    return is_lean && !plan->is_direct ? LW_LEAN_RESIDENT_TILES : LW_RESIDENT_TILES;
+}
+
 static bool plan_blocks(lw_sweep_plan *plan, const lw_device *device) {
     find_rooms(plan);
     share_rooms(plan);
     plan->pack = choose_pack(widest_of(plan->rooms));
     const uint32_t warp = device->info.warp_size;
-    /* Narrow or odd items and busy views take more registers, and large accumulators as many as they can get. */
-    const bool is_lean = plan->pack <= 4 && plan->pack * widest_of(plan->rooms) <= 16 && !plan->source.shape->work;
     /* A search of the offsets leaves most of a block idle, so those blocks are smaller and more. */
     const bool searches = plan->job->marks == LW_BY_OFFSETS;
     plan->threads =
         lw_fitting_threads(device, smaller(searches ? LW_SWEEP_THREADS / 2 : LW_SWEEP_THREADS, warp * warp));
     plan->is_direct = plan->threads >= warp && plan->state_size <= LW_MAX_DIRECT_STATE && plan_direct(plan);
-    const uint32_t blocks = searches                      ? 2 * LW_RESIDENT_TILES
-                            : is_lean && !plan->is_direct ? LW_LEAN_RESIDENT_TILES
-                                                          : LW_RESIDENT_TILES;
+    const uint32_t blocks = choose_resident_tiles(plan);
     plan->resident_blocks = plan->state_size <= LW_MAX_LEAN_STATE ? blocks : 0;
     if (!plan->is_direct && !plan_rooms(plan, device, blocks)) return false;
     plan->radix_bits = lw_log2(warp);
@@ -233,6 +237,20 @@ static void cut_tiles(lw_sweep_plan *plan) {
     if (!plan->tiles) plan->tiles = 1;
     plan->reach = plan->capacity - stride;
     if (!plan->is_serial && has_lone_differences(job)) plan->tile_rows = 1;
+    plan->has_lone_tiles = plan->tile_rows;
+}
+
+/* The call must be small, since any one segment may have all the items. */
+static void give_segments_blocks(lw_sweep_plan *plan) {
+    const lw_sweep_job *job = plan->job;
+    const uint64_t most_blocks = (uint64_t)job->call.ctx->device->info.multiprocessors * LW_SEGMENT_BLOCKS;
+    const uint32_t bytes = plan->threads * (plan->interleaves ? LW_INTERLEAVED_BYTES : LW_SEGMENT_RUN_BYTES);
+    if (job->marks != LW_BY_OFFSETS || plan->is_serial || !job->segment_count || job->segment_count > most_blocks ||
+        job->count > bytes / larger(size_of(job->input), 4))
+        return;
+    set_steps(plan, 0);
+    plan->tiles = job->segment_count;
+    plan->has_lone_tiles = true;
 }
 
 void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan) {
@@ -250,5 +268,7 @@ void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan) {
     /* That slows down plain totals and sweeps with marks. */
     plan->prefetches_tile = job->marks == LW_BY_NOTHING && !plan->stops_early && !plan->is_direct &&
                             (LW_SCANS(job->request->kind) || !lw_is_memory(plan->source.shape));
+    plan->interleaves = job->request->kind == LW_SEGMENT_TOTALS && job->request->measure == LW_AS_ITEM && commutes(job);
     cut_tiles(plan);
+    give_segments_blocks(plan);
 }

@@ -39,7 +39,7 @@ enum {
     LW_TILES_WORD,
     LW_PASS_WORD,
     LW_FIRST_BLOCK_WORD,
-    LW_STEPS_WORD,                     /* the groups in a GPU thread's run */
+    LW_STEPS_WORD,                     /* the groups in a GPU thread's run; 0 if each segment has a block */
     LW_STREAMING_WORD = LW_STEPS_WORD, /* whether a CPU writes past the cache */
     LW_WORKERS_WORD,                   /* how many blocks can take the tile of their own number, with no ticket */
     LW_SEGMENTS_WORD,

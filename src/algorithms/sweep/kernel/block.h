@@ -2,6 +2,7 @@
 #include "algorithms/sweep/kernel/direct.h"
 #include "algorithms/sweep/kernel/results.h"
 #include "algorithms/sweep/kernel/search.h"
+#include "algorithms/sweep/kernel/segment.h"
 #include "jit/kernel/resident.h"
 
 /* If all blocks run at once, a ticket is needed only for its tag, and the loads need not wait for it. On a GPU that is
@@ -63,7 +64,7 @@ LW_DEVICE void lw_find_total(lw_env *env, LW_LOCAL lw_notes *notes, lw_work *wor
     work->own = lw_run_total(env, work->tile, work->rooms, work->run);
 #endif
     work->through = lw_scan_runs(env, notes, work->run, work->own);
-    if (lw_warp() == 0) work->parts = lw_scan_parts(env, notes, work->tile, work->rooms);
+    if (lw_warp() == 0) work->parts = lw_scan_parts(env, notes, work->tile, LW_GROUP * work->rooms.steps);
 }
 
 #if LW_STOPS_EARLY
@@ -125,6 +126,8 @@ LW_ENTRY(LW_RESIDENT_BOUND) {
     const lw_u64 first = lw_word(&env, LW_FIRST_BLOCK_WORD);
     if (!LW_WAITS && lw_pass(&env) >= LW_PASS_FIRST_LEVEL)
         lw_build_parent(&env, first + (lw_u64)lw_block_index(0) * LW_THREADS + lw_thread());
+    else if (LW_MARKS == LW_BY_OFFSETS && !lw_word(&env, LW_STEPS_WORD))
+        lw_sweep_segment(&env, &notes, (lw_u32)first + lw_block_index(0));
     else
         lw_sweep(&env, &notes, (lw_u32)first + lw_block_index(0));
     lw_report_fault(&env);

@@ -35,8 +35,8 @@ typedef struct {
     lw_state through, total;
 } lw_parts;
 
-LW_DEVICE lw_parts lw_scan_parts(lw_env *env, LW_LOCAL lw_notes *notes, lw_tile tile, lw_rooms rooms) {
-    const lw_bool has_part = lw_nth_span(tile, lw_lane(), LW_WARP_SIZE * LW_GROUP * rooms.steps).count > 0;
+LW_DEVICE lw_parts lw_scan_parts(lw_env *env, LW_LOCAL lw_notes *notes, lw_tile tile, lw_u32 run_length) {
+    const lw_bool has_part = lw_nth_span(tile, lw_lane(), LW_WARP_SIZE * run_length).count > 0;
     const lw_u32 count = lw_count_bits(lw_ballot(has_part, LW_WARP_SIZE));
     lw_parts parts;
     parts.through = lw_empty_state(env);

@@ -54,8 +54,8 @@ LW_DEVICE lw_u64 lw_last_head(lw_env *env, lw_tile tile, const lw_rooms *rooms) 
 
 LW_DEVICE lw_state lw_tile_total(lw_env *env, lw_tile tile, lw_rooms *rooms) {
     lw_state total = lw_empty_state(env);
-    lw_mark_tile(env, tile, rooms);
-    if (!tile.count || (LW_SCANS(LW_KIND) && lw_tiles(env) == 1)) return total;
+    if (LW_KEEPS_MARKS) lw_mark_tile(env, tile, rooms);
+    if (!tile.count || (LW_KIND != LW_TOTAL && lw_tiles(env) == 1)) return total;
     const lw_u64 head = lw_last_head(env, tile, rooms);
     const lw_bool has_head = head < tile.count;
     total.value = lw_fold(env, tile, rooms, has_head ? head : 0, tile.count, has_head);
@@ -115,6 +115,7 @@ LW_DEVICE void lw_put_results(lw_env *env, lw_tile tile, lw_rooms *rooms, lw_pre
 #elif LW_KIND == LW_SEGMENT_TOTALS
     for (lw_u64 segment = tile.ends.begin; segment < tile.ends.end; segment++) {
         const lw_range bounds = lw_bounds(env, segment);
+        lw_check_bounds(env, segment, bounds);
         const lw_bool is_whole = bounds.begin >= tile.first;
         const lw_u64 begin = is_whole ? bounds.begin - tile.first : 0, end = bounds.end - tile.first;
         lw_state own = {0};
@@ -176,10 +177,12 @@ LW_LOOP_ENTRY(range, thread, threads) {
     lw_leave_search(&env, threads);
 #else
     /* Threads that wait for each other take tiles in turn. Each gets the same ones in every call, which its cache may
-     * hold. */
-    const lw_u32 stride = LW_WAITS ? threads : 1;
-    for (lw_u64 k = LW_WAITS ? thread : range.begin; k < (LW_WAITS ? lw_tiles(&env) : range.end); k += stride)
-        lw_take_place(&env, lw_word(&env, LW_FIRST_BLOCK_WORD) + k, stride);
+     * hold. The turns rotate, since tiles that lie a power of two apart would share a part of that cache. */
+    const lw_u64 end = LW_WAITS ? lw_tiles(&env) : range.end;
+    for (lw_u64 k = LW_WAITS ? thread : range.begin, stride; k < end; k += stride) {
+        stride = !LW_WAITS ? 1 : k % threads ? threads - 1 : 2 * threads - 1;
+        lw_take_place(&env, lw_word(&env, LW_FIRST_BLOCK_WORD) + k, (lw_u32)stride);
+    }
     if (lw_word(&env, LW_STREAMING_WORD)) lw_finish_streaming();
 #endif
     lw_report_fault(&env);

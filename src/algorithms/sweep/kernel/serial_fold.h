@@ -3,6 +3,7 @@
 #define LW_ALGORITHMS_SWEEP_KERNEL_SERIAL_FOLD_H
 
 #include "algorithms/sweep/kernel/serial_items.h"
+#include "algorithms/sweep/kernel/serial_numbers.h"
 
 /* Each lw_fold_lanes takes some operands into `running`, and returns where it stopped. Once the result is certain, the
  * rest can be skipped, unless it has indices to check. */
@@ -22,6 +23,20 @@ LW_DEVICE lw_u64 lw_fold_lanes(lw_env *env, lw_tile tile, const lw_rooms *rooms,
     }
     for (; p < end && *running == LW_EMPTY(env); p++) *running = LW_OPERAND(p);
     return LW_SKIP_REST(p, end);
+}
+#elif defined(LW_BEATS_LEAD)
+/* A row of records is passed over if each loses by its first field. */
+LW_DEVICE lw_u64 lw_fold_lanes(lw_env *env, lw_tile tile, const lw_rooms *rooms, lw_u64 p, lw_u64 end,
+                               lw_accumulator *running) {
+    enum { ROW = 64 };
+    for (; p + ROW <= end; p += ROW) {
+        const lw_number best = LW_NUMBER_OF(*running);
+        LW_FLAG_FOR(lw_number) may_win = false;
+        lw_prefetch_ahead(env, tile.first + p, ROW);
+        for (lw_u64 k = 0; k < ROW; k++) may_win |= !(best LW_BEATS_LEAD LW_NUMBER_OF(LW_OPERAND(p + k)));
+        for (lw_u64 k = 0; may_win && k < ROW; k++) lw_advance(env, running, true, false, LW_OPERAND(p + k));
+    }
+    return p;
 }
 #elif defined(LW_BEATS_NUMBER)
 /* Which zero, NaN or place wins depends on the order. So vectors find the best number, and then where it first is. */
@@ -107,13 +122,37 @@ LW_DEVICE lw_u64 lw_fold_rows(lw_env *env, lw_tile tile, const lw_rooms *rooms, 
     return p;
 }
 
+#if LW_ADDS
+/* The last vector runs on into the tile's next segments, and adds -0 for those items. So only one branch depends on the
+ * length. */
+LW_DEVICE lw_u64 lw_add_vectors(lw_env *env, lw_tile tile, lw_u64 p, lw_u64 end, lw_accumulator *running) {
+    if (end - p < LW_FEWEST_VECTOR_ITEMS || end + LW_NUMBERS > tile.count) return p;
+    const lw_numbers nothing = -(lw_numbers){0};
+    lw_numbers sums = nothing;
+    lw_lane_mask lanes;
+    for (int k = 0; k < LW_NUMBERS; k++) lanes[k] = k;
+    for (; p < end; p += LW_NUMBERS) {
+        const lw_numbers operands =
+            *(const lw_numbers *)((const lw_accumulator *)lw_memory(env, lw_input_word) + tile.first + p);
+        const lw_lane_mask exists = lanes < (__typeof__(lanes[0]))lw_lesser(end - p, LW_NUMBERS);
+        sums += (lw_numbers)(((lw_lane_mask)operands & exists) | ((lw_lane_mask)nothing & ~exists));
+    }
+#pragma GCC unroll 8
+    for (int step = 0; step < __builtin_ctz(LW_NUMBERS); step++) sums += lw_shifted_up(sums, 1 << step);
+    *running += sums[LW_NUMBERS - 1];
+    return end;
+}
+#endif
+
 /* Narrow rows serve short segments, and what wide ones leave. For sums of integers a compiler does better. */
 LW_DEVICE lw_u64 lw_fold_lanes(lw_env *env, lw_tile tile, const lw_rooms *rooms, lw_u64 begin, lw_u64 end,
                                lw_accumulator *running) {
     begin = lw_fold_rows(env, tile, rooms, begin, end, running, LW_LANES);
-    return LW_KIND == LW_SEGMENT_TOTALS && LW_LANES > 8 && !LW_ADDS_INTEGERS
-               ? lw_fold_rows(env, tile, rooms, begin, end, running, 8)
-               : begin;
+    if (LW_KIND != LW_SEGMENT_TOTALS) return begin;
+#if LW_ADDS
+    if (LW_READS_NUMBERS) return lw_add_vectors(env, tile, begin, end, running);
+#endif
+    return LW_LANES > 8 && !LW_ADDS_INTEGERS ? lw_fold_rows(env, tile, rooms, begin, end, running, 8) : begin;
 }
 #else
 #define lw_fold_lanes(env, tile, rooms, begin, end, running) (begin)

@@ -68,11 +68,11 @@ LW_DEVICE void lw_mark_items(lw_env *env, lw_tile tile, lw_rooms *rooms, lw_u64 
 
 LW_DEVICE void lw_mark_tile(lw_env *env, lw_tile tile, lw_rooms *rooms) {
 #if LW_HAS_BOUNDS(LW_MARKS)
-    for (lw_u64 p = 0; LW_KEEPS_MARKS && p < tile.count; p++) rooms->marks[p] = false;
+    for (lw_u64 p = 0; p < tile.count; p++) rooms->marks[p] = false;
     for (lw_u64 segment = tile.ends.begin; segment < lw_starts_end(env, tile); segment++) {
         const lw_range bounds = lw_bounds(env, segment);
         lw_check_bounds(env, segment, bounds);
-        if (LW_KEEPS_MARKS && bounds.begin - tile.first < tile.count) rooms->marks[bounds.begin - tile.first] = true;
+        if (bounds.begin - tile.first < tile.count) rooms->marks[bounds.begin - tile.first] = true;
     }
 #else
     lw_mark_items(env, tile, rooms, 0, tile.count);

@@ -3,30 +3,11 @@
 #define LW_ALGORITHMS_SWEEP_KERNEL_SERIAL_SCAN_H
 
 #include "algorithms/sweep/kernel/serial_items.h"
+#include "algorithms/sweep/kernel/serial_numbers.h"
 
 #if LW_SCANS(LW_KIND)
 #if LW_IS_LOOP && LW_ADDS && LW_KIND != LW_NEIGHBOURS
-#define LW_SCANS_VECTORS true
-typedef lw_accumulator lw_numbers __attribute__((vector_size(sizeof(lw_vector)), may_alias, aligned(1)));
-enum { LW_NUMBERS = sizeof(lw_numbers) / sizeof(lw_accumulator) };
-
-/* Adding -0 changes no number. */
-LW_DEVICE lw_numbers lw_shifted_up(lw_numbers numbers, int lanes) {
-    lw_numbers shifted = -(lw_numbers){0};
-#if defined(__clang__)
-#pragma unroll
-    for (int k = 0; k < LW_NUMBERS; k++)
-        if (k >= lanes) shifted[k] = numbers[k - lanes];
-    return shifted;
-#else
-    __typeof__(numbers == numbers) sources;
-#pragma GCC unroll 64
-    for (int k = 0; k < LW_NUMBERS; k++) sources[k] = k + LW_NUMBERS - lanes;
-    return __builtin_shuffle(shifted, numbers, sources);
-#endif
-}
-
-#define LW_IS_IN_STEP(type) (!LW_IS_REVERSED && __builtin_types_compatible_p(type, lw_accumulator))
+#define LW_SCANS_VECTORS (LW_BATCH % LW_NUMBERS == 0)
 
 /* A whole batch without a head, in logarithmic steps within each vector. Conversions are loops of their own. */
 LW_DEVICE void lw_scan_vectors(lw_env *env, lw_tile tile, const lw_rooms *rooms, lw_u64 begin, lw_accumulator *running,
@@ -34,7 +15,7 @@ LW_DEVICE void lw_scan_vectors(lw_env *env, lw_tile tile, const lw_rooms *rooms,
     __attribute__((aligned(LW_LINE))) lw_accumulator staged[LW_BATCH];
     const lw_accumulator *from = staged;
     lw_accumulator *to = LW_IS_IN_STEP(lw_result_item) ? (lw_accumulator *)results : staged;
-    if (lw_input_word && LW_IS_IN_STEP(lw_input_item))
+    if (LW_READS_NUMBERS)
         from = (const lw_accumulator *)lw_memory(env, lw_input_word) + tile.first + begin;
     else
         for (lw_u64 k = 0; k < LW_BATCH; k++) staged[k] = LW_OPERAND(begin + k);
@@ -53,7 +34,6 @@ LW_DEVICE void lw_scan_vectors(lw_env *env, lw_tile tile, const lw_rooms *rooms,
 }
 #else
 #define LW_SCANS_VECTORS false
-#define LW_NUMBERS 1
 #define lw_scan_vectors(env, tile, rooms, begin, running, results) ((void)0)
 #endif
 
@@ -68,7 +48,7 @@ LW_DEVICE void lw_scan_batch(lw_env *env, lw_tile tile, const lw_rooms *rooms, l
         for (lw_u64 k = 1; k < count; k++)
             LW_RESULT(k) = LW_TO_RESULT(LW_OPERATOR(env, LW_OPERAND(begin + k - 1), LW_OPERAND(begin + k)));
         running = LW_OPERAND(begin + count - 1);
-    } else if (LW_SCANS_VECTORS && is_plain && count == LW_BATCH && LW_BATCH % LW_NUMBERS == 0) {
+    } else if (LW_SCANS_VECTORS && is_plain && count == LW_BATCH) {
         lw_scan_vectors(env, tile, rooms, begin, &running, results);
     } else {
         const lw_bool starts = LW_IS_MARKED ? rooms->marks[begin] : !before->exists;
