@@ -97,6 +97,22 @@ MUTATIONS = [
         "return lw_is_stable(bench, span);", "return true;",
         "sort", "values_follow_their_keys_in_a_stable_order"),
     Mutation(
+        "ties swapped where places are counted", "src/algorithms/sort/places/kernel.h",
+        "k < own ? other <= code", "k > own ? other <= code",
+        "sort", "small_calls_with_segments_and_short_rows_are_stable"),
+    Mutation(
+        "stale counts for a sort of skewed keys", RADIX + "levels.h",
+        "lw_clear_census(&env);", "",
+        "sort", "integers_are_sorted"),
+    Mutation(
+        "operands interleaved in a segment's block", SWEEP + "segment.h",
+        "#if LW_MARKS == LW_BY_OFFSETS", "#if LW_MARKS == LW_BY_OFFSETS\n#undef LW_INTERLEAVES\n#define LW_INTERLEAVES 1",
+        "segments", "each_segment_is_reduced_in_order_after_init"),
+    Mutation(
+        "few hits are dropped", "src/algorithms/elementwise/gpu_kernel.h",
+        "&row, runs->is_hit[lw_k_]);", "&row, false);",
+        "replace", "a_stencil_may_have_hits_at_any_density"),
+    Mutation(
         "stale tiles are believed", SWEEP + "board.h",
         "word >> 32 == tag;", "word >> 32 != 0;",
         "scan", "a_scan_never_sees_the_tiles_of_an_earlier_one", "cpu"),

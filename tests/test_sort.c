@@ -72,6 +72,8 @@ static void check_by_indices(lw_type type, spread kind, size_t count) {
 TEST(millions_of_floats_are_sorted) {
     if (!device()->is_gpu) skip();
     for (spread kind = 0; kind < SPREADS; kind++) check_by_indices(LW_F32, kind, kind % 5 ? 4500000 : 3000001);
+    /* Fewer such keys are left to the passes from the lowest digit. */
+    check_by_indices(LW_F32, REPEATED, 17500000);
 }
 
 TEST(millions_of_wide_integers_are_sorted) {
@@ -164,6 +166,19 @@ TEST(wide_zips_give_an_argsort) {
 }
 
 TEST(segments_of_any_lengths_are_sorted) { check_sorts((sorting){.keys = {LW_U64}, .value = LW_I16, .by = OFFSETS}); }
+
+/* A GPU counts each item's place in these, and sorts the next longer ones by digits. */
+TEST(small_calls_with_segments_and_short_rows_are_stable) {
+    const size_t most = device()->is_gpu ? 16384 : 512;
+    const sorting segments = {.keys = {LW_U64}, .value = LW_I16, .by = OFFSETS},
+                  wide = {.keys = {LW_I32, LW_U64}, .descending = true, .by = OFFSETS},
+                  rows = {.keys = {LW_F32}, .value = LW_I32, .by = ROWS};
+    for (spread kind = 0; kind < SPREADS; kind++) {
+        check_sort(&segments, kind, most + kind % 2, kind % 3 ? 1U << kind : most);
+        check_sort(&wide, kind, 1 + random_below(most), 1 + random_below(40));
+        check_sort(&rows, kind, 30 * most, 1 + kind % 6);
+    }
+}
 
 TEST(items_outside_the_segments_stay) {
     uint64_t keys[] = {8, 7, 6, 5, 4, 3, 2};
@@ -315,7 +330,7 @@ SUITE(T(integers_are_sorted), T(large_inputs_take_several_levels), T(millions_of
       T(floats_without_values_keep_the_order_of_zeros_and_nans), T(values_follow_their_keys_in_a_stable_order),
       T(zeros_of_both_signs_tie), T(nans_tie_as_greatest_and_keep_their_bits), T(narrow_types_are_sorted_as_one_zip),
       T(bytes_are_sorted_in_rows), T(wide_zips_give_an_argsort), T(segments_of_any_lengths_are_sorted),
-      T(items_outside_the_segments_stay), T(a_warm_sort_of_segments_never_waits),
-      T(bad_offsets_are_faults_that_touch_nothing_else), T(a_comparison_replaces_the_order),
-      T(wide_values_are_sorted_in_place), T(structs_compare_field_by_field), T(views_may_be_read_and_written),
-      T(scratch_is_the_items_and_a_tenth), T(bad_sorts_are_refused_and_write_nothing))
+      T(small_calls_with_segments_and_short_rows_are_stable), T(items_outside_the_segments_stay),
+      T(a_warm_sort_of_segments_never_waits), T(bad_offsets_are_faults_that_touch_nothing_else),
+      T(a_comparison_replaces_the_order), T(wide_values_are_sorted_in_place), T(structs_compare_field_by_field),
+      T(views_may_be_read_and_written), T(scratch_is_the_items_and_a_tenth), T(bad_sorts_are_refused_and_write_nothing))

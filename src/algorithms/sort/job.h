@@ -52,7 +52,8 @@ struct lw_sorter {
     lw_status (*launch)(lw_sort_job *job);
 };
 
-extern const lw_sorter lw_gpu_radix_sorter, lw_cpu_radix_sorter, lw_merge_sorter;
+extern const lw_sorter lw_gpu_radix_sorter, lw_cpu_radix_sorter, lw_merge_sorter, lw_place_sorter;
+bool lw_suits_counted_places(const lw_sort_job *job);
 
 /* The steps of a sort within any call. That call begins with lw_begin_sort, and may keep `own_words` words from
  * LW_OWN_SORT_WORD. Planning follows the call's last operand and its check for overlap; launching follows staging. */

@@ -17,11 +17,14 @@ enum {
     LW_ROUND_WORD, /* which word of the keys' codes is sorted by; it counts down to 0 */
     LW_PASS_WORD,  /* this and those that follow are the engine's */
     LW_FIRST_ENGINE_WORD,
-    LW_TABLES_WORD = LW_FIRST_ENGINE_WORD + 8, /* the first region's: the engine's own memory, uninitialised */
+    LW_TABLES_WORD = LW_FIRST_ENGINE_WORD + 9, /* the first region's: the engine's own memory, uninitialised */
     LW_SORT_PLAN_WORDS = LW_TABLES_WORD - LW_FIRST_PLAN_WORD
 };
 
 /* Of kernel/chores.h. */
 enum { LW_PASS_CHECK, LW_PASS_CLAIM, LW_PASS_FETCH };
+
+/* Of places/kernel.h. */
+enum { LW_PASS_PLACE_INPUT, LW_PASS_SET_ASIDE, LW_PASS_PLACE_SPARE };
 
 #endif

@@ -56,8 +56,8 @@ static const lw_sorter *choose_sorter(const lw_sort_job *job) {
     if (device->backend->run_loop) return &lw_cpu_radix_sorter;
     /* Intel's compiler for CPUs writes to freed memory in a kernel with as many barriers as the radix sort has. */
     if (device->speaks_opencl_c && !device->info.is_gpu) return &lw_merge_sorter;
-    return device->info.has_independent_warps && !is_too_short_for_rounds(job) ? &lw_gpu_radix_sorter
-                                                                               : &lw_merge_sorter;
+    if (!device->info.has_independent_warps || is_too_short_for_rounds(job)) return &lw_merge_sorter;
+    return lw_suits_counted_places(job) ? &lw_place_sorter : &lw_gpu_radix_sorter;
 }
 
 lw_status lw_plan_sort(lw_sort_job *job) {
@@ -70,7 +70,6 @@ lw_status lw_plan_sort(lw_sort_job *job) {
     lw_lay_out_columns(&job->keys, job->keys.input);
     lw_lay_out_columns(&job->values, job->values.output);
     job->sorter = choose_sorter(job);
-
     job->rounds = job->sorter == &lw_merge_sorter ? 1 : lw_code_words(job->keys.type);
 
     const lw_sort_needs needs = is_empty(job) ? (lw_sort_needs){0, false} : job->sorter->needs(job);

@@ -6,15 +6,10 @@
 #include "core/tuning.h"
 
 static uint32_t item_size(const lw_sort_job *job) { return lw_sorted_size(&job->keys) + lw_sorted_size(&job->values); }
-static bool has_floats(lw_type type) {
-    bool has_any = lw_info(type)->kind == LW_KIND_FLOAT;
-    for (unsigned k = 0; k < lw_info(type)->field_count; k++) has_any |= has_floats(lw_info(type)->fields[k].type);
-    return has_any;
-}
 
 /* The items are bare, and have no twins. */
 static bool codes_say_all(const lw_sort_job *job) {
-    return !job->values.type && lw_has_decoder(job->keys.type) && !has_floats(job->keys.type);
+    return !job->values.type && lw_has_decoder(job->keys.type) && lw_has_only_integers(job->keys.type);
 }
 
 static bool is_segmented(const lw_sort_job *job) { return job->offsets.shape || job->segment_count > 1; }
@@ -73,7 +68,7 @@ uint64_t lw_lay_out_radix_tables(const lw_radix_plan *plan, uint64_t *words) {
     for (unsigned k = 0; k < sizeof sizes / sizeof *sizes; offset += sizes[k++])
         if (words) words[LW_ERRAND_TABLE_WORD + k] = offset;
     return plan->levels   ? offset
-           : plan->strips ? sizeof(lw_census) + plan->rows * sizeof(lw_u32) * (LW_MOST_DIGITS + 1)
+           : plan->strips ? sizeof(lw_ledger) + sizeof(lw_census) + plan->rows * sizeof(lw_u32) * (LW_MOST_DIGITS + 1)
                           : 0;
 }
 
@@ -102,12 +97,12 @@ static bool tables_fit(const lw_sort_job *job, const lw_radix_plan *plan) {
 
 /* Returns whether the array is to be sorted from the lowest digit. A thread then takes each digit's count, and a
  * group's counts have 32 bits. */
-static bool plan_strips(const lw_sort_job *job, lw_radix_plan *plan) {
+static bool plan_strips(const lw_sort_job *job, lw_radix_plan *plan, uint32_t most_short_tiles) {
     const lw_device *device = job->call->ctx->device;
     const uint64_t share = lw_parts_of(job->count, device->info.multiprocessors);
     const uint32_t bits = lw_code_bits(job->keys.type);
     if (plan->is_segmented || !device->keeps_blocks_running) return false;
-    const uint64_t most_tiles = bits > 32 ? LW_SCATTERED_WIDE_TILES : LW_SCATTERED_TILES;
+    const uint64_t most_tiles = bits > 32 ? LW_SCATTERED_WIDE_TILES : most_short_tiles;
     if (bits > LW_SCATTERED_BITS && share > most_tiles * plan->tile) return false;
     lw_radix_plan own = *plan;
     if (job->values.type && share > (uint64_t)LW_LARGE_SCATTER_TILES * plan->tile)
@@ -118,6 +113,7 @@ static bool plan_strips(const lw_sort_job *job, lw_radix_plan *plan) {
                 LW_RESIDENT_SORTERS, true);
     own.tile = own.shape.threads * own.shape.items;
     own.digit_bits = LW_DIGIT_BITS;
+    own.levels = 0;
     own.only_fills = own.codes_say_all && bits <= LW_DIGIT_BITS;
     const uint64_t tiles = lw_parts_of(job->count, own.tile),
                    strip_tiles = lw_parts_of(tiles, lw_sorting_blocks(job, own.shape, LW_MOST_STRIPS));
@@ -145,11 +141,18 @@ lw_radix_plan lw_plan_radix_sort(const lw_sort_job *job) {
         if (job->count <= tile) plan.shape = small, plan.tile = tile;
     }
     plan.digit_bits = (uint32_t)lw_smaller(LW_DIGIT_BITS, lw_log2(plan.shape.threads));
-    if ((job->row_length ? job->row_length : job->count) <= plan.tile || plan_strips(job, &plan)) return plan;
+    if ((job->row_length ? job->row_length : job->count) <= plan.tile || plan_strips(job, &plan, LW_SCATTERED_TILES))
+        return plan;
     /* Its leaves are half full as a rule. */
     if (!plan.is_segmented) plan.shape.bins = 4;
     for (plan_tables(job, &plan); !tables_fit(job, &plan) && plan.digit_bits > LW_FEWEST_DIGIT_BITS;
          plan_tables(job, &plan))
         plan.digit_bits--;
     return plan;
+}
+
+lw_radix_plan lw_plan_for_skew(const lw_sort_job *job, const lw_radix_plan *plan) {
+    lw_radix_plan rival = *plan;
+    if (plan->levels) plan_strips(job, &rival, LW_SKEWED_SCATTER_TILES);
+    return rival;
 }

@@ -23,6 +23,9 @@ typedef struct {
 
 lw_radix_plan lw_plan_radix_sort(const lw_sort_job *job);
 
+/* The plan for keys whose sample turns out to be skewed, which may be `plan` itself. */
+lw_radix_plan lw_plan_for_skew(const lw_sort_job *job, const lw_radix_plan *plan);
+
 /* For this many units of work. */
 uint32_t lw_sorting_blocks(const lw_sort_job *job, lw_radix_shape shape, uint64_t units);
 

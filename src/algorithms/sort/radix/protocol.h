@@ -21,6 +21,8 @@ enum {
 
 /* A sort from the lowest digit has these instead. */
 enum { LW_STRIPS_WORD = LW_FIRST_ENGINE_WORD, LW_STRIP_TILES_WORD, LW_IN_PLACE_WORD };
+/* Where both kinds are launched, the sample says which one sorts. */
+enum { LW_HAS_RIVAL_WORD = LW_SUM_TABLE_WORD + 1 };
 
 /* After the start, each level has these four passes. */
 enum { LW_PASS_START, LW_PASS_WORK, LW_PASS_SUM, LW_PASS_SPLIT, LW_PASS_DEAL, LW_LEVEL_PASSES = LW_PASS_DEAL };
@@ -90,8 +92,8 @@ enum {
 
 enum { LW_GROUP_STRIPS = 16, LW_MOST_GROUPS = 17, LW_MOST_STRIPS = LW_MOST_GROUPS * LW_GROUP_STRIPS };
 
-/* The tables of a sort from the lowest digit: how often each digit is in each strip, and in each group of strips. Where
- * strips have several tiles, a row of counts for each tile follows. */
+/* What follows the ledger in a sort from the lowest digit: how often each digit is in each strip, and in each group of
+ * strips. Where strips have several tiles, a row of counts for each tile follows. */
 typedef struct {
     __attribute__((aligned(256))) lw_u32 taken; /* of the strips */
     lw_u32 tiles_taken[sizeof(lw_u64)];         /* by pass */

@@ -9,8 +9,13 @@
 enum { LEVELS, LONE, BUNDLES, PASSES };
 
 static lw_sort_needs needs(const lw_sort_job *job) {
-    const lw_radix_plan plan = lw_plan_radix_sort(job);
-    return (lw_sort_needs){lw_lay_out_radix_tables(&plan, NULL), plan.levels || plan.strips};
+    const lw_radix_plan plan = lw_plan_radix_sort(job), skewed = lw_plan_for_skew(job, &plan);
+    return (lw_sort_needs){lw_larger(lw_lay_out_radix_tables(&plan, NULL), lw_lay_out_radix_tables(&skewed, NULL)),
+                           plan.levels || plan.strips};
+}
+
+static lw_radix_plan plan_of_kind(const lw_sort_job *job, const lw_radix_plan *plan, uint32_t kind) {
+    return kind == PASSES ? lw_plan_for_skew(job, plan) : *plan;
 }
 
 static bool is_flat(const lw_sorted_items *items) { return lw_is_one_column(items) && items->is_input_plain; }
@@ -28,8 +33,8 @@ static void generate(lw_program *program, const void *data) {
                                         "algorithms/sort/radix/kernel/passes.h"};
     const lw_sort_variant *variant = data;
     const lw_sort_job *job = variant->job;
-    const lw_radix_plan plan = lw_plan_radix_sort(job);
     const uint32_t kind = variant->traits & 3;
+    const lw_radix_plan usual = lw_plan_radix_sort(job), plan = plan_of_kind(job, &usual, kind);
     const lw_radix_shape shape = plan.shape;
     const lw_constant_macro constants[] = {
         {"ITEMS", shape.items},
@@ -81,15 +86,16 @@ static void generate(lw_program *program, const void *data) {
 
 static lw_status find_kernels(lw_sort_job *job) {
     static const char *const names[] = {"lw_sort_levels", "lw_sort_lone", "lw_sort_bundles", "lw_sort_passes"};
-    const lw_radix_plan plan = lw_plan_radix_sort(job);
-    const bool is_used[] = {plan.levels, !plan.levels && !plan.strips && !plan.is_segmented, plan.is_segmented,
-                            plan.strips};
-    const uint64_t traits = (uint64_t)plan.is_segmented << 2 | plan.digit_bits << 4 | plan.place << 8 |
-                            plan.shape.items << 16 | (uint64_t)plan.shape.threads << 32;
-    for (uint32_t kind = LEVELS; kind <= PASSES; kind++)
+    const lw_radix_plan usual = lw_plan_radix_sort(job);
+    for (uint32_t kind = LEVELS; kind <= PASSES; kind++) {
+        const lw_radix_plan plan = plan_of_kind(job, &usual, kind);
+        const bool is_used[] = {plan.levels, !plan.levels && !plan.strips && !plan.is_segmented, plan.is_segmented,
+                                plan.strips};
+        const uint64_t traits = kind | (uint64_t)plan.is_segmented << 2 | plan.digit_bits << 4 | plan.place << 8 |
+                                plan.shape.items << 16 | (uint64_t)plan.shape.threads << 32;
         if (is_used[kind])
-            LW_TRY(
-                lw_find_sort_kernel((lw_sort_variant){job, traits | kind}, names[kind], generate, &job->kernels[kind]));
+            LW_TRY(lw_find_sort_kernel((lw_sort_variant){job, traits}, names[kind], generate, &job->kernels[kind]));
+    }
     return LW_OK;
 }
 
@@ -105,16 +111,14 @@ static lw_status launch_passes(lw_sort_job *job, const lw_radix_plan *plan) {
     words[LW_STRIP_TILES_WORD] = plan->strip_tiles;
     words[LW_IN_PLACE_WORD] = job->is_in_place || words[LW_ROUND_WORD] + 1 < job->rounds;
     words[LW_PASS_WORD] = LW_PASS_START;
-    LW_TRY(run(job, PASSES, plan->shape, (uint32_t)lw_parts_of(lw_code_bits(job->keys.type), plan->digit_bits)));
+    if (!words[LW_HAS_RIVAL_WORD]) LW_TRY(run(job, PASSES, plan->shape, LW_CLEARING_BLOCKS));
     words[LW_PASS_WORD] = LW_PASS_WORK;
     return run(job, PASSES, plan->shape, plan->strips);
 }
 
-static lw_status launch(lw_sort_job *job) {
-    const lw_radix_plan plan = lw_plan_radix_sort(job);
+static lw_status launch_levels(lw_sort_job *job, lw_radix_plan plan) {
     uint64_t *words = job->call->words;
     const uint32_t end = plan.levels ? LW_PASS_SUM + (plan.levels - 1) * LW_LEVEL_PASSES : 0;
-    if (plan.strips) return launch_passes(job, &plan);
     if (!plan.levels && !plan.is_segmented) return run(job, LONE, plan.shape, 1);
     words[LW_PASS_WORD] = LW_PASS_START;
     words[LW_END_PASS_WORD] = end;
@@ -134,6 +138,13 @@ static lw_status launch(lw_sort_job *job) {
         LW_TRY(run(job, LEVELS, plan.shape, lw_sorting_blocks(job, plan.shape, lw_smaller(plan.rows, plan.errands))));
     }
     return LW_OK;
+}
+
+static lw_status launch(lw_sort_job *job) {
+    const lw_radix_plan plan = lw_plan_radix_sort(job), skewed = lw_plan_for_skew(job, &plan);
+    job->call->words[LW_HAS_RIVAL_WORD] = plan.levels && skewed.strips;
+    if (!plan.strips) LW_TRY(launch_levels(job, plan));
+    return skewed.strips ? launch_passes(job, &skewed) : LW_OK;
 }
 
 const lw_sorter lw_gpu_radix_sorter = {needs, find_kernels, launch};

@@ -69,10 +69,14 @@ LW_ENTRY(LW_RESIDENT_BOUND) {
     lw_await_earlier_kernels();
     LW_LOCAL lw_bench *bench = (LW_LOCAL lw_bench *)env.shared;
     const lw_u32 pass = (lw_u32)lw_word(&env, LW_PASS_WORD);
-    if (pass == LW_PASS_START)
+    if (pass == LW_PASS_START) {
         lw_clear_ledger(lw_ledger_of(&env));
-    else if (LW_HAS_OFFSETS && lw_agreed(lw_ledger_of(&env)->is_spoiled))
+    } else if (lw_is_left_to_rival(&env)) {
+        lw_clear_census(&env);
         return;
+    } else if (LW_HAS_OFFSETS && lw_agreed(lw_ledger_of(&env)->is_spoiled)) {
+        return;
+    }
     lw_run_passes(&env, bench, pass, pass == LW_PASS_START ? LW_PASS_WORK : (lw_u32)lw_word(&env, LW_END_PASS_WORD));
     if (pass == LW_PASS_START && !LW_IS_SEGMENTED) lw_add_root(&env, bench, 0, lw_item_count(&env));
     lw_report_fault(&env);

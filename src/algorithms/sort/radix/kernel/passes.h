@@ -98,20 +98,12 @@ LW_DEVICE void lw_run_passes(lw_env *env, LW_LOCAL lw_bench *bench) {
         lw_move_strip(env, bench, lw_strip_at(env, bench->strips[k]), pass.from);
 }
 
-/* A block for each digit of the codes. */
-LW_DEVICE void lw_clear_census(const lw_env *env) {
-    LW_GLOBAL lw_census *census = lw_census_of(env);
-    LW_EACH_SHARE(k, LW_PARTS_(lw_strip_count(env), LW_GROUP_STRIPS) * LW_DIGITS)
-    census->groups[lw_block_index(0)][k / LW_DIGITS][k % LW_DIGITS] = 0;
-    if (lw_thread() == 0) census->tiles_taken[lw_block_index(0)] = 0;
-    if (lw_block_index(0) == 0 && lw_thread() == 0) census->taken = census->done = census->varying = 0;
-}
-
 LW_ENTRY(LW_RESIDENT_BOUND) {
     lw_env env;
     LW_ENTER(env);
     lw_note_registers();
     lw_await_earlier_kernels();
+    if (lw_is_left_to_rival(&env)) return;
     if (lw_word(&env, LW_PASS_WORD) == LW_PASS_START)
         lw_clear_census(&env);
     else

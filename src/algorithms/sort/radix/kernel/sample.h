@@ -95,7 +95,8 @@ LW_DEVICE void lw_fit_scale(lw_env *env, LW_LOCAL lw_bench *bench, lw_u32 table)
         is_crowded = lw_is_crowded(env, bench, scale, codes);
         if (!is_crowded) break;
     }
-    if (lw_agreed(is_crowded)) lw_choose_splitters(bench, codes, lw_splitters(env, table));
+    if (lw_agreed(is_crowded && (table || !lw_word(env, LW_HAS_RIVAL_WORD))))
+        lw_choose_splitters(bench, codes, lw_splitters(env, table));
     if (lw_thread() == 0 && !table) *place = scale;
     if (lw_thread() == 0 && is_crowded) place->kind = LW_SPLITTER_SCALE, place->factor = table;
 }

@@ -19,7 +19,6 @@ typedef struct {
     lw_u32 number, from, to; /* which digit, and which stores */
 } lw_pass;
 
-LW_DEVICE LW_GLOBAL lw_census *lw_census_of(const lw_env *env) { return (LW_GLOBAL lw_census *)lw_table(env, 0); }
 LW_DEVICE lw_u32 lw_strip_count(const lw_env *env) { return (lw_u32)lw_word(env, LW_STRIPS_WORD); }
 
 LW_DEVICE lw_u32 lw_strip_tiles(const lw_env *env) { return (lw_u32)lw_word(env, LW_STRIP_TILES_WORD); }
@@ -33,7 +32,7 @@ LW_DEVICE lw_strip lw_strip_at(const lw_env *env, lw_u32 number) {
 
 /* How often the thread's digit comes before this tile in its strip, where strips have several. */
 LW_DEVICE LW_GLOBAL lw_u32 *lw_count_before(const lw_env *env, lw_u32 tile) {
-    return (LW_GLOBAL lw_u32 *)lw_table(env, sizeof(lw_census)) + (lw_u64)tile * LW_DIGITS + lw_thread();
+    return (LW_GLOBAL lw_u32 *)(lw_census_of(env) + 1) + (lw_u64)tile * LW_DIGITS + lw_thread();
 }
 
 /* Whether each tile has been loaded to be scattered. */

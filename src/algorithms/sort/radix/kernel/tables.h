@@ -6,6 +6,24 @@
 
 LW_DEVICE LW_GLOBAL char *lw_table(const lw_env *env, lw_u64 offset) { return lw_memory(env, LW_TABLES_WORD) + offset; }
 LW_DEVICE LW_GLOBAL lw_ledger *lw_ledger_of(const lw_env *env) { return (LW_GLOBAL lw_ledger *)lw_table(env, 0); }
+LW_DEVICE LW_GLOBAL lw_census *lw_census_of(const lw_env *env) {
+    return (LW_GLOBAL lw_census *)(lw_ledger_of(env) + 1);
+}
+
+/* Its counters and groups, by the whole grid. */
+LW_DEVICE void lw_clear_census(const lw_env *env) {
+    LW_GLOBAL lw_u32 *words = (LW_GLOBAL lw_u32 *)lw_census_of(env), *end = lw_census_of(env)->strips[0];
+    LW_NO_UNROLL
+    for (words += lw_block_index(0) * LW_THREADS + lw_thread(); words < end; words += lw_grid_size(0) * LW_THREADS)
+        *words = 0;
+}
+
+/* Searching among splitters makes levels slower than passes from the lowest digit, where those are an option. */
+LW_DEVICE lw_bool lw_is_left_to_rival(const lw_env *env) {
+    return !LW_IS_SEGMENTED && lw_word(env, LW_HAS_RIVAL_WORD) &&
+           lw_agreed((lw_ledger_of(env)->root.kind == LW_SPLITTER_SCALE) != LW_SCATTERS);
+}
+
 LW_DEVICE LW_GLOBAL lw_u32 *lw_cells(const lw_env *env) { return (LW_GLOBAL lw_u32 *)lw_table(env, LW_CELL_TABLE); }
 LW_DEVICE LW_GLOBAL lw_code *lw_splitters(const lw_env *env, lw_u32 table) {
     return (LW_GLOBAL lw_code *)lw_table(env, LW_SPLITTER_TABLE) + table * LW_DIGITS;
