@@ -19,7 +19,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from python_jobs import JOBS, Data
+from python_jobs import JOBS, Data, Job
 
 Timer = Callable[[], float]
 PATTERN = sys.argv[2] if len(sys.argv) > 2 else ""
@@ -112,33 +112,50 @@ def beside_c(baseline: str, count: int = 1 << 28) -> None:
 
 
 def works(once: Timer) -> bool:
-    """A framework may lack a call for some type."""
+    """A framework may lack a call for some type, or the memory for it."""
     try:
         once()
-    except (RuntimeError, TypeError):
+    except (MemoryError, RuntimeError, TypeError):
         return False
     return True
 
 
 def survey_row(label: str, own: Timer, peers: dict[str, Timer]) -> None:
-    if re.search(PATTERN, label) and (peers := {name: once for name, once in peers.items() if works(once)}):
+    if peers := {name: once for name, once in peers.items() if works(once)}:
         times = medians(peers | {"own": own}, turn_seconds=0.0005)
         best = min(peers, key=times.__getitem__)
         report(label, times["own"], best, times[best])
 
 
+def empty_pools() -> None:
+    """Each framework would keep what the other needs."""
+    sys.modules["cupy"].get_default_memory_pool().free_all_blocks()
+    sys.modules["torch"].cuda.empty_cache()
+
+
+def survey_on_cpu(jobs: dict[str, Job], dtype: str, count: int) -> None:
+    host = Data(np, dtype, count, is_awkward=True)
+    for label, job in jobs.items():
+        survey_row(label, timer(job.lanework, host), {"NumPy": timer(job.numpy, host)})
+
+
+def survey_on_gpu(jobs: dict[str, Job], dtype: str, count: int) -> None:
+    data, wait = gpu_data(count, dtype, is_awkward=True)
+    for label, job in jobs.items():
+        empty_pools()
+        peers = {"CuPy": timer(job.numpy, data["cupy"], wait), "PyTorch": timer(job.torch, data["torch"], wait)}
+        survey_row(label, timer(job.lanework, data["torch"], wait), peers)
+
+
 def survey() -> None:
-    for dtype in ("float32", "int16"):
-        for count in (251, 15013, 950009):
-            host = Data(np, dtype, count, is_awkward=True)
-            for name, job in JOBS.items():
-                label = f"{name},{short(dtype)},cpu,{count}"
-                survey_row(label, timer(job.lanework, host), {"NumPy": timer(job.numpy, host)})
-        for count in (251, 15013, 950009, 61000007) if importlib.util.find_spec("cupy") else ():
-            data, wait = gpu_data(count, dtype, is_awkward=True)
-            for name, job in JOBS.items():
-                peers = {"CuPy": timer(job.numpy, data["cupy"], wait), "PyTorch": timer(job.torch, data["torch"], wait)}
-                survey_row(f"{name},{short(dtype)},cuda,{count}", timer(job.lanework, data["torch"], wait), peers)
+    small = [(dtype, count) for dtype in ("float32", "int16") for count in (251, 15013, 950009)]
+    large = [("float32", 61000007), ("int16", 61000007), ("int16", (1 << 30) - 3)]
+    on_gpu = small + large if importlib.util.find_spec("cupy") else []
+    for device, run, cases in (("cpu", survey_on_cpu, small), ("cuda", survey_on_gpu, on_gpu)):
+        for dtype, count in cases:
+            jobs = {f"{name},{short(dtype)},{device},{count}": job for name, job in JOBS.items()}
+            if jobs := {label: job for label, job in jobs.items() if re.search(PATTERN, label)}:
+                run(jobs, dtype, count)
 
 
 def main() -> None:
