@@ -106,7 +106,7 @@ MUTATIONS = [
         "sort", "integers_are_sorted"),
     Mutation(
         "operands interleaved in a segment's block", SWEEP + "segment.h",
-        "#if LW_MARKS == LW_BY_OFFSETS", "#if LW_MARKS == LW_BY_OFFSETS\n#undef LW_INTERLEAVES\n#define LW_INTERLEAVES 1",
+        "enum { LW_RUN_STEP", "#undef LW_INTERLEAVES\n#define LW_INTERLEAVES 1\nenum { LW_RUN_STEP",
         "segments", "each_segment_is_reduced_in_order_after_init"),
     Mutation(
         "few hits are dropped", "src/algorithms/elementwise/gpu_kernel.h",
