@@ -107,7 +107,7 @@ MUTATIONS = [
     Mutation(
         "operands interleaved in a segment's block", SWEEP + "segment.h",
         "enum { LW_RUN_STEP", "#undef LW_INTERLEAVES\n#define LW_INTERLEAVES 1\nenum { LW_RUN_STEP",
-        "segments", "each_segment_is_reduced_in_order_after_init"),
+        "segments", "few_segments_of_a_small_call_keep_their_order"),
     Mutation(
         "few hits are dropped", "src/algorithms/elementwise/gpu_kernel.h",
         "&row, runs->is_hit[lw_k_]);", "&row, false);",

@@ -41,6 +41,22 @@ TEST(the_first_difference_of_a_segment_follows_init) {
                (plan){.by = OFFSETS, .marks = LW_I32, .has_init = true});
 }
 
+/* On a GPU each of these gets a block, and most threads of some have several items. */
+TEST(few_segments_of_a_small_call_keep_their_order) {
+    enum { COUNT = 3000 };
+    const int32_t offsets[] = {2, 3, 132, 132, 900, COUNT - 1};
+    static int32_t items[COUNT], scanned[COUNT];
+    int32_t totals[LENGTH(offsets) - 1];
+    for (int i = 0; i < COUNT; i++) items[i] = i % 5 ? 0 : i;
+    const lw_function latest = LW_FN("b ? b : a");
+    OK(lw_reduce(ctx, ALL(items), ALL(totals), latest,
+                 &(lw_reduce_options){.segments = ALL(offsets), .init = LW_VALUE(-1)}));
+    HOLDS(totals, int32_t, -1, 130, -1, 895, 2995);
+    OK(lw_inclusive_scan(ctx, ALL(items), ALL(scanned), latest, &(lw_scan_options){.segments = ALL(offsets)}));
+    for (int i = 0; i < COUNT; i++)
+        assert_int_equal(scanned[i], (i >= 132 && i < 135) || i == COUNT - 1 ? 0 : i / 5 * 5);
+}
+
 /* The last segment has nearly all items. */
 static lw_status sums_of_segments(lw_array input, lw_array output) {
     const int64_t offsets[] = {0, 3, 40, (int64_t)lw_count(input)};
@@ -133,6 +149,6 @@ SUITE(T(an_empty_segment_sums_to_zero), T(each_segment_is_reduced_in_order_after
       T(an_index_counts_from_the_start_of_its_segment), T(a_scan_leaves_what_lies_outside_its_segments),
       T(segments_are_scanned_in_reverse_and_in_place), T(each_row_starts_from_the_identity),
       T(each_run_of_keys_starts_from_init), T(equal_gets_the_earlier_key_first),
-      T(the_first_difference_of_a_segment_follows_init), T(float_sums_of_segments_repeat_their_bits),
-      T(an_empty_segment_with_no_answer_is_a_fault), T(bad_offsets_are_a_fault_that_touches_nothing_else),
-      T(bad_segment_options_are_refused_and_write_nothing))
+      T(the_first_difference_of_a_segment_follows_init), T(few_segments_of_a_small_call_keep_their_order),
+      T(float_sums_of_segments_repeat_their_bits), T(an_empty_segment_with_no_answer_is_a_fault),
+      T(bad_offsets_are_a_fault_that_touches_nothing_else), T(bad_segment_options_are_refused_and_write_nothing))
