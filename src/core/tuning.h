@@ -42,8 +42,8 @@ enum {
     LW_SHORT_SEGMENT_ITEMS = 32,   /* the longest that one thread reduces */
     LW_SHORT_SEGMENT_MEAN = 10,    /* of a tile whose threads try that */
     LW_SEGMENT_BLOCKS = 8,         /* for each multiprocessor; so few segments get a block each, */
-    LW_SEGMENT_RUN_BYTES = 128,    /* if all the items are no more than this for each thread of one, */
-    LW_INTERLEAVED_BYTES = 512,    /* or than this where they may change places */
+    LW_SEGMENT_RUN_LOADS = 32,     /* if each thread of one could load all the items in so many pieces, */
+    LW_INTERLEAVED_LOADS = 128,    /* or so many where they may change places */
     LW_SEARCH_TILE_SHARE = 10,     /* a sweep that may stop early has smaller tiles, */
     LW_SEARCHING_BLOCKS = 4,       /* and this many blocks for each multiprocessor */
     LW_FEW_RESULTS = 8,            /* for each lane; so few are stored one by one */

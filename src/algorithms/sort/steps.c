@@ -43,11 +43,13 @@ static void plan_snapshots(lw_sort_job *job) {
     }
 }
 
-/* On a GPU each digit of each word costs a wait for all blocks, however few the items. The limits are the same on all,
- * since a bundle serves GPUs of any size. */
+/* On a GPU each digit of each word costs a wait for all blocks, however few the items. Even one leaf takes a launch for
+ * each word, unless those can start early. The limits are the same on all, since a bundle serves GPUs of any size. */
 static bool is_too_short_for_rounds(const lw_sort_job *job) {
-    return job->call->ctx->device->info.is_gpu && lw_code_words(job->keys.type) > 1 && job->row_length == job->count &&
-           job->count > LW_LEAST_COMPARED_ITEMS && job->count <= LW_MOST_COMPARED_ITEMS;
+    const lw_device *device = job->call->ctx->device;
+    return device->info.is_gpu && lw_code_words(job->keys.type) > 1 && job->row_length == job->count &&
+           (job->count > LW_LEAST_COMPARED_ITEMS || !device->backend->launch_early) &&
+           job->count <= LW_MOST_COMPARED_ITEMS;
 }
 
 static const lw_sorter *choose_sorter(const lw_sort_job *job) {

@@ -244,9 +244,9 @@ static void cut_tiles(lw_sweep_plan *plan) {
 static void give_segments_blocks(lw_sweep_plan *plan) {
     const lw_sweep_job *job = plan->job;
     const uint64_t most_blocks = (uint64_t)job->call.ctx->device->info.multiprocessors * LW_SEGMENT_BLOCKS;
-    const uint32_t bytes = plan->threads * (plan->interleaves ? LW_INTERLEAVED_BYTES : LW_SEGMENT_RUN_BYTES);
+    const uint32_t loads = plan->threads * (plan->interleaves ? LW_INTERLEAVED_LOADS : LW_SEGMENT_RUN_LOADS);
     if (job->marks != LW_BY_OFFSETS || plan->is_serial || !job->segment_count || job->segment_count > most_blocks ||
-        job->count > bytes / larger(size_of(job->input), 4))
+        job->count > loads / lw_parts_of(size_of(job->input), 16))
         return;
     set_steps(plan, 0);
     plan->tiles = job->segment_count;
