@@ -142,9 +142,11 @@ def survey_on_cpu(jobs: dict[str, Job], dtype: str, count: int) -> None:
 def survey_on_gpu(jobs: dict[str, Job], dtype: str, count: int) -> None:
     data, wait = gpu_data(count, dtype, is_awkward=True)
     for label, job in jobs.items():
+        own = timer(job.lanework, data["torch"], wait)
         empty_pools()
+        own()  # before the peers' pools take the room for its scratch
         peers = {"CuPy": timer(job.numpy, data["cupy"], wait), "PyTorch": timer(job.torch, data["torch"], wait)}
-        survey_row(label, timer(job.lanework, data["torch"], wait), peers)
+        survey_row(label, own, peers)
 
 
 def survey() -> None:
