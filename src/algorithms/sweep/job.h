@@ -38,7 +38,7 @@ typedef struct {
     lw_node source;       /* what a tile keeps of the input: all of it, or the source of its map */
     lw_type result;       /* of the items in the room for results */
     lw_room_sizes rooms;
-    uint32_t threads, pack, group, most_steps, resident_blocks, radix_bits, snap, state_size;
+    uint32_t threads, pack, group, group_bytes, most_steps, resident_blocks, radix_bits, snap, state_size;
     /* And these from the count too. A GPU thread's run is `steps` groups of items. */
     uint32_t steps, capacity, shared_bytes, workers, tile_rows, reach;
     bool has_lone_tiles; /* which share nothing */
@@ -78,6 +78,8 @@ static inline bool lw_is_plain(lw_node array, lw_type type) {
 lw_type lw_choose_accumulator(lw_type input, lw_type output, lw_built_in built_in, lw_type chosen);
 lw_status lw_check_sweep(lw_context *ctx, const lw_sweep *request, lw_sweep_job *job);
 void lw_plan_sweep(const lw_sweep_job *job, lw_sweep_plan *plan);
+/* The last step of that. */
+void lw_plan_tiles(lw_sweep_plan *plan);
 /* An lw_recipe's generator, for an lw_sweep_plan. */
 void lw_generate_sweep(lw_program *program, const void *data);
 
