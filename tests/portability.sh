@@ -79,3 +79,10 @@ echo "the CPU's vector merges pass with clang too"
 nvcc -Isrc -c tests/vendor_headers.c -o "$out/cuda_headers.o"
 cc -Isrc -DCHECK_HIP -Wno-deprecated-declarations -fsyntax-only tests/vendor_headers.c
 echo "the tables of CUDA and HIP agree with the vendors' headers"
+
+# A sort of few wide keys takes another engine where launches can start early, and a bundle must take the same.
+printf '%s\n' 'lanework record 1' \
+    'lw_sort keys=memory(struct wide(a=u64 b=u8) 100 0) output=memory(struct wide(a=u64 b=u8) 100 0)' >"$out/record"
+"$build/lanework" precompile --target sm_90 --output "$out/bundle" "$out/record"
+expect lw_sort_lone "$out/bundle"
+echo "a bundle for NVIDIA has the kernel for few wide keys"

@@ -29,6 +29,7 @@ lw_status open_planner(planner *plans, const char *target, lw_keeper keep) {
                                .allocate = allocate,
                                .copy = copy,
                                .launch = launch,
+                               .launch_early = real->launch_early ? launch : NULL,
                                .run_loop = real->run_loop ? run_loop : NULL};
     plans->context.device->backend = &plans->idle;
     plans->context.device->fault = &plans->fault;
