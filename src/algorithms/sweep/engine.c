@@ -147,7 +147,8 @@ static lw_status run_passes(lw_sweep_job *job, const lw_sweep_plan *plan, lw_ker
     if (plan->stops_early && plan->workers)
         return launch(job, plan, kernel, LW_PASS_FINISH,
                       (lw_range){0, plan->tiles < plan->workers ? plan->tiles : plan->workers});
-    if (!plan->waits && plan->tiles > 1 && !plan->has_lone_tiles) {
+    const bool has_lone_tiles = plan->tile_rows || !plan->steps;
+    if (!plan->waits && plan->tiles > 1 && !has_lone_tiles) {
         LW_TRY(launch(job, plan, kernel, LW_PASS_PUBLISH, all));
         uint32_t pass = LW_PASS_FIRST_LEVEL;
         for (uint64_t nodes = plan->tiles >> plan->radix_bits; nodes; nodes >>= plan->radix_bits)

@@ -39,9 +39,9 @@ typedef struct {
     lw_type result;       /* of the items in the room for results */
     lw_room_sizes rooms;
     uint32_t threads, pack, group, group_bytes, most_steps, resident_blocks, radix_bits, snap, state_size;
-    /* And these from the count too. A GPU thread's run is `steps` groups of items. */
+    /* And these from the count too. A GPU thread's run is `steps` groups of items, or none if each segment has a block.
+     */
     uint32_t steps, capacity, shared_bytes, workers, tile_rows, reach;
-    bool has_lone_tiles; /* which share nothing */
     uint64_t tiles;
 } lw_sweep_plan;
 

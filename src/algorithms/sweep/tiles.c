@@ -15,7 +15,7 @@ static bool has_lone_differences(const lw_sweep_job *job) {
 static uint32_t choose_steps(const lw_sweep_plan *plan, const lw_device *device) {
     const lw_sweep_job *job = plan->job;
     const uint64_t work = job->count + job->segment_count, family = device->info.warp_size;
-    const uint64_t packs = lw_decompose_blocked(work, (uint64_t)plan->threads * plan->pack).parts;
+    const uint64_t packs = lw_parts_of(work, (uint64_t)plan->threads * plan->pack);
     const uint64_t wave =
         (uint64_t)device->info.multiprocessors * (plan->is_direct ? LW_DIRECT_TILES : LW_RESIDENT_TILES);
     const bool spreads = has_lone_differences(job) || (plan->is_direct && packs > wave * LW_DIRECT_SPREAD_PACKS);
@@ -23,9 +23,8 @@ static uint32_t choose_steps(const lw_sweep_plan *plan, const lw_device *device)
                            : packs <= LW_LONE_TILE_PACKS            ? 1
                            : packs <= family * LW_FAMILY_TILE_PACKS ? family
                                                                     : device->info.multiprocessors;
-    const uint64_t tile_items =
-        lw_decompose_blocked(work, tiles).parts + (LW_HAS_BOUNDS(job->marks) ? LW_SNAP_ITEMS : 0);
-    const uint64_t steps = lw_decompose_blocked(tile_items, (uint64_t)plan->threads * plan->group).parts;
+    const uint64_t tile_items = lw_parts_of(work, tiles) + (LW_HAS_BOUNDS(job->marks) ? LW_SNAP_ITEMS : 0);
+    const uint64_t steps = lw_parts_of(tile_items, (uint64_t)plan->threads * plan->group);
     if (steps >= plan->most_steps) return plan->most_steps;
     return (job->request->kind == LW_SELECTION || plan->is_direct) && steps ? (uint32_t)steps : (uint32_t)steps | 1;
 }
@@ -48,9 +47,9 @@ static uint32_t choose_tile_rows(const lw_sweep_plan *plan) {
  * Returns their stride. */
 static uint32_t spread_segments(lw_sweep_plan *plan, uint64_t work, uint32_t longest) {
     const uint32_t step_items = plan->threads * plan->group;
-    const uint64_t even = lw_decompose_blocked(work, plan->job->call.ctx->device->info.multiprocessors).parts;
+    const uint64_t even = lw_parts_of(work, plan->job->call.ctx->device->info.multiprocessors);
     const uint32_t stride = even < longest ? (uint32_t)lw_larger(even, step_items / 2) : longest;
-    const uint32_t steps = (uint32_t)lw_decompose_blocked(stride * 3 / 2 + plan->snap, step_items).parts | 1;
+    const uint32_t steps = (uint32_t)lw_parts_of(stride * 3 / 2 + plan->snap, step_items) | 1;
     set_steps(plan, (uint32_t)lw_smaller(steps, plan->most_steps));
     return stride;
 }
@@ -66,12 +65,10 @@ static void cut_tiles(lw_sweep_plan *plan) {
     uint32_t stride = plan->capacity - plan->snap;
     if (plan->snap && !plan->tile_rows && work > stride && plan->steps < plan->most_steps)
         stride = spread_segments(plan, work, stride);
-    plan->tiles = plan->tile_rows ? lw_decompose_blocked(job->segment_count, plan->tile_rows).parts
-                                  : lw_decompose_blocked(work, stride).parts;
+    plan->tiles = plan->tile_rows ? lw_parts_of(job->segment_count, plan->tile_rows) : lw_parts_of(work, stride);
     if (!plan->tiles) plan->tiles = 1;
     plan->reach = plan->capacity - stride;
     if (!plan->is_serial && has_lone_differences(job)) plan->tile_rows = 1;
-    plan->has_lone_tiles = plan->tile_rows;
 }
 
 /* The call must be small, since any one segment may have all the items. */
@@ -84,7 +81,6 @@ static void give_segments_blocks(lw_sweep_plan *plan) {
         return;
     set_steps(plan, 0);
     plan->tiles = job->segment_count;
-    plan->has_lone_tiles = true;
 }
 
 void lw_plan_tiles(lw_sweep_plan *plan) {

@@ -20,7 +20,7 @@ bool lw_suits_counted_places(const lw_sort_job *job) {
 
 static uint32_t lanes_of(const lw_sort_job *job) { return job->offsets.shape ? LW_PLACING_LANES : 1; }
 static uint32_t threads_of(const lw_sort_job *job) {
-    return lw_fitting_threads(job->call->ctx->device, LW_BLOCK_THREADS);
+    return lw_striding_threads(job->call->ctx->device, LW_BLOCK_THREADS);
 }
 
 static lw_sort_needs needs(const lw_sort_job *job) { return (lw_sort_needs){0, !reads_input(job)}; }
